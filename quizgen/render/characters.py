@@ -52,10 +52,12 @@ def _spell(character: str) -> str:
     if character in _SPELLINGS:
         return _SPELLINGS[character]
     parts = unicodedata.normalize("NFKD", character)
+    if parts[1:] == "\u0338":  # The stroke that negates a relation.
+        return "!" + _spell(parts[0])
     if parts != character:
         return "".join(map(_spell, parts))
     if unicodedata.category(character) == "Mn":
-        return "!" if character == "\u0338" else ""  # A stroke negates; an accent can go.
+        return "!" if character == "\u0338" else ""  # An accent can go, but not a negation.
     name = unicodedata.name(character, "")
     if name.startswith("GREEK"):
         letter = name.split()[-1]

@@ -3,6 +3,7 @@
 import re
 
 from markdown_it import MarkdownIt
+from markdown_it.token import Token
 from markdown_it.tree import SyntaxTreeNode
 from mdit_py_plugins.dollarmath import dollarmath_plugin
 
@@ -19,6 +20,7 @@ PARSER = (
     .disable(["link", "image", "autolink", "reference", "math_block"])
 )
 
+_DEEPEST_EMPHASIS = 10
 _WITHIN_PARAGRAPH = r"(?:\\.|[^\\\n]|\\?\n(?![ \t]*\n))"
 _DISPLAY_OR_LITERAL = re.compile(
     rf"""
@@ -35,12 +37,12 @@ _SPECIAL = re.compile(r"[\\`*_\[\]<>$|&#~]|^[-+=:]|(?<=\d)[.)](?= |$)")
 
 
 def parse(markdown: str) -> SyntaxTreeNode:
-    return SyntaxTreeNode(PARSER.parse(_join_display_lines(markdown)))
+    return _tree(PARSER.parse(_join_display_lines(markdown)))
 
 
 def parse_inline(markdown: str) -> SyntaxTreeNode:
     """Read a phrase, in which `- 3` or `1.` starts no list."""
-    return SyntaxTreeNode(PARSER.parseInline(markdown.strip())).children[0]
+    return _tree(PARSER.parseInline(markdown.strip())).children[0]
 
 
 def formulas(markdown: str) -> list[str]:
@@ -62,6 +64,18 @@ def table_rows(table: SyntaxTreeNode) -> list[list[SyntaxTreeNode]]:
 def alignment(cell: SyntaxTreeNode) -> str:
     """`left`, `center` or `right`; empty where the author did not choose."""
     return str(cell.attrs.get("style", "")).removeprefix("text-align:")
+
+
+def _tree(tokens: list[Token]) -> SyntaxTreeNode:
+    # The parser caps the nesting of blocks, but a long run of stars would exhaust the stack.
+    for token in tokens:
+        if token.children:
+            token.children = [
+                child
+                for child in token.children
+                if not child.nesting or child.level < _DEEPEST_EMPHASIS
+            ]
+    return SyntaxTreeNode(tokens)
 
 
 def _join_display_lines(markdown: str) -> str:

@@ -6,10 +6,11 @@ import unicodedata
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
 from functools import lru_cache
+from string import ascii_lowercase
 from typing import Literal
 from xml.etree.ElementTree import Element, fromstring
 
-from quizgen.render.mathml import MAX_DEPTH, to_mathml
+from quizgen.render.mathml import MAX_DEPTH, TexError, to_mathml
 
 Role = Literal[
     "name", "upright", "function", "number", "text", "large",
@@ -81,6 +82,7 @@ class Table:
 Node = Symbol | Space | Fraction | Binomial | Root | Scripts | Decorated | Fenced | Table
 Row = tuple[Node, ...]
 
+_WIDEST_SPACE = 10
 _APPLY_FUNCTION = "\u2061"
 _INVISIBLE = dict.fromkeys([*range(0x2061, 0x2065), 0x200B])
 _OPERATORS: dict[Role, str] = {
@@ -108,7 +110,14 @@ _MARKS = {
 
 @lru_cache(maxsize=4096)
 def read_formula(tex: str) -> Row:
-    return _row(fromstring(to_mathml(tex)))
+    row = _row(fromstring(to_mathml(tex)))
+    # Typed brackets are flat in MathML, so its limit on depth has not seen them.
+    level: list[object] = [row]
+    for _ in range(3 * MAX_DEPTH):
+        level = [part for whole in level for part in _parts(whole)]
+    if level:
+        raise TexError("It is nested too deeply.", tex)
+    return row
 
 
 def role_of(node: Node | None) -> Role | None:
@@ -116,6 +125,12 @@ def role_of(node: Node | None) -> Role | None:
     if isinstance(node, Scripts):
         return role_of(node.base)
     return node.role if isinstance(node, Symbol) else None
+
+
+def _parts(whole: object) -> Iterable[object]:
+    if isinstance(whole, tuple):
+        return whole
+    return vars(whole).values() if isinstance(whole, Node) else ()
 
 
 def _row(elements: Iterable[Element]) -> Row:
@@ -147,7 +162,7 @@ def _nodes(element: Element) -> Iterator[Node]:
         case "mspace":
             width = element.get("width", "")
             if width and not width.startswith("-"):
-                yield Space(float(width[:-2]) if width.endswith("em") else 0.5)
+                yield Space(min(float(width.rstrip(ascii_lowercase)), _WIDEST_SPACE))
         case "mfrac":
             yield _fraction(element)
         case "msqrt":
@@ -259,10 +274,8 @@ def _pair_brackets(nodes: list[Node]) -> list[Node]:
             openings.append((len(paired), node.text))
         elif role_of(node) == "close" and openings:
             start, opening = openings.pop()
-            # Typed brackets are flat in MathML, so its limit on depth has not seen them.
-            if len(openings) < MAX_DEPTH // 5:
-                node = _enclose(opening, _pair_bars(paired[start + 1 :]), node)
-                del paired[start:]
+            node = _enclose(opening, _pair_bars(paired[start + 1 :]), node)
+            del paired[start:]
         paired.append(node)
     return paired
 

@@ -99,7 +99,10 @@ class LineWriter:
             return "" if is_coefficient or are_letters else " "
         if _ends_in_script(left_text, "_") or before == "postfix":
             return " "
-        return " " if _is_word(left) or _is_word(right) or isinstance(right, Binomial) else ""
+        is_named = isinstance(right, Binomial) or (
+            isinstance(right, Decorated) and right_text.endswith(")")
+        )
+        return " " if is_named or _is_word(left) or _is_word(right) else ""
 
     def _node(self, node: Node) -> str:
         match node:
@@ -121,7 +124,8 @@ class LineWriter:
                 is_simple = len(body) == 1 and isinstance(body[0], Symbol) and not self.ascii_only
                 return self._characters("√") + self._group(body, bare=is_simple)
             case Root(body, index):
-                return f"({self.row(body)})^(1/{self._group(index, bare=_is_factor(index))})"
+                radicand = self._group(body, bare=len(body) == 1 and isinstance(body[0], Symbol))
+                return f"{radicand}^(1/{self._group(index, bare=_is_factor(index))})"
             case Scripts():
                 return self._scripts(node)
             case Decorated():
