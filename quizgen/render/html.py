@@ -1,0 +1,53 @@
+"""Problem text as an HTML fragment, in which only our own tags are markup."""
+
+from collections.abc import Sequence
+from html import escape
+from typing import Literal
+
+from markdown_it.renderer import RendererHTML
+from markdown_it.token import Token
+from markdown_it.utils import EnvType, OptionsDict
+
+from quizgen.render import markup
+from quizgen.render.characters import printable
+from quizgen.render.mathml import to_mathml
+
+Maths = Literal["mathml", "tex"]
+
+
+def to_html(markdown: str, *, maths: Maths = "mathml") -> str:
+    r"""Paragraphs, lists and tables. `maths="tex"` leaves `\(...\)` for an LMS's MathJax."""
+    return _render(markup.parse(printable(markdown)).to_tokens(), maths).rstrip("\n")
+
+
+def inline_html(markdown: str, *, maths: Maths = "mathml") -> str:
+    """A phrase, with no paragraph round it."""
+    return _render(markup.parse_inline(printable(markdown)).to_tokens(), maths)
+
+
+def _render(tokens: Sequence[Token], maths: Maths) -> str:
+    # Made printable again because an entity such as &#x202E; has only now been decoded.
+    return printable(_Renderer().render(tokens, markup.PARSER.options, {"maths": maths}))
+
+
+class _Renderer(RendererHTML):
+    """markdown-it calls the method that is named after each type of token."""
+
+    def math_inline(
+        self, tokens: Sequence[Token], index: int, options: OptionsDict, env: EnvType
+    ) -> str:
+        tex, display = tokens[index].content.strip(), tokens[index].type == markup.DISPLAY_MATHS
+        # Converted in either case, so that TeX which we refuse never reaches MathJax.
+        mathml = to_mathml(tex, display)
+        if env["maths"] == "mathml":
+            return mathml
+        return rf"\[{escape(tex)}\]" if display else rf"\({escape(tex)}\)"
+
+    math_inline_double = math_inline
+
+    def text(self, tokens: Sequence[Token], index: int, options: OptionsDict, env: EnvType) -> str:
+        text = super().text(tokens, index, options, env)
+        if env["maths"] == "mathml":
+            return text
+        # MathJax finds no delimiter that an element splits, so prose stays prose.
+        return text.replace("\\", "<span>\\</span>").replace("$$", "<span>$</span>" * 2)

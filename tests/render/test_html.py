@@ -1,0 +1,29 @@
+import pytest
+
+from quizgen.render.html import inline_html, to_html
+
+
+@pytest.mark.parametrize(
+    ("markdown", "expected"),
+    [
+        pytest.param("**a** $x<1$", r"<strong>a</strong> \(x&lt;1\)", id="inline"),
+        pytest.param("$$\nx\n$$", r"\[x\]", id="display"),
+        pytest.param("<script>]]>", "&lt;script&gt;]]&gt;", id="raw-html"),
+        pytest.param("![a](b.png) [c](d)", "![a](b.png) [c](d)", id="no-images-or-links"),
+        pytest.param(r"\\(x", r"<span>\</span>(x", id="prose-is-not-for-mathjax"),
+        pytest.param("a&#x202E;b", "a\ufffdb", id="bidi-entity"),
+    ],
+)
+def test_html_for_an_lms(markdown: str, expected: str) -> None:
+    assert inline_html(markdown, maths="tex") == expected
+    assert to_html(markdown, maths="tex") == f"<p>{expected}</p>"
+
+
+def test_maths_is_mathml_by_default() -> None:
+    assert to_html("$x$") == "<p><math><mi>x</mi></math></p>"
+    assert to_html("$$x$$") == '<p><math display="block"><mi>x</mi></math></p>'
+
+
+def test_a_phrase_is_never_a_list() -> None:
+    assert inline_html("- 3") == "- 3"
+    assert inline_html("") == ""
