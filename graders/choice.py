@@ -1,0 +1,44 @@
+"""Reads a choice among lettered options."""
+
+import re
+from collections.abc import Sequence
+from string import ascii_uppercase
+
+from graders.maths.clean import clean
+from graders.maths.errors import ReadError
+
+MAX_OPTIONS = len(ascii_uppercase)
+_MARK = r"(?:(?:option|answer|choice):?\s*)?[(\[]?([a-z]|[0-9]{1,2})"
+_ALONE = re.compile(rf"{_MARK}[)\].:]*")
+_WITH_TEXT = re.compile(rf"{_MARK}[)\].:]+\s*(.+)")
+
+
+def read_choice(answer: str, options: Sequence[str]) -> int:
+    """The position of the option named by its letter, its number or its whole text."""
+    typed, texts = _plain(answer[:2000]), [_plain(option) for option in options]
+    advice = f"Type one letter, from A to {ascii_uppercase[len(options) - 1]}."
+    if not typed:
+        raise ReadError("Nothing was entered.", advice=advice)
+    named = {k for k, text in enumerate(texts) if text == typed}
+    if alone := _ALONE.fullmatch(typed):
+        by_mark = _position(alone[1])
+        # Where the options hold numbers, "2" need not mean the second of them.
+        numbered = alone[1].isdigit() and any(re.search(r"\d", text) for text in texts)
+        if numbered and not named:
+            named = {k for k, text in enumerate(texts) if re.fullmatch(rf"[a-z]+ {alone[1]}", text)}
+        elif not numbered and 0 <= by_mark < len(options):
+            named.add(by_mark)
+    elif (both := _WITH_TEXT.fullmatch(typed)) and not named:
+        named = {k for k, text in enumerate(texts) if text == both[2]} & {_position(both[1])}
+    if len(named) != 1:
+        problem = "This could be either of two options." if named else "This is not one option."
+        raise ReadError(problem, answer.strip()[:2000], 0, advice)
+    return named.pop()
+
+
+def _position(mark: str) -> int:
+    return int(mark) - 1 if mark.isdigit() else ord(mark) - ord("a")
+
+
+def _plain(text: str) -> str:
+    return " ".join(clean(text.replace("$", "")).casefold().split()).rstrip(".")

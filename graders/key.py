@@ -1,0 +1,132 @@
+"""A reference solution with its rules, which grades answers."""
+
+from collections.abc import Collection, Iterable, Mapping, Sequence
+from functools import lru_cache
+
+from graders.advice import advise
+from graders.answer import Answer, Target
+from graders.choice import read_choice
+from graders.domains import variables_of
+from graders.maths.arrays import shape_of
+from graders.maths.balls import with_enough_precision
+from graders.maths.errors import MathsError, ReadError, TooHard, Undefined, WrongShape
+from graders.maths.reading import parse
+from graders.maths.tree import Node
+from graders.quantity import Quantity
+from graders.rules import Form, Kind, Rules
+from graders.symbolic import NowhereDefined, UpTo, some_value
+from graders.tolerance import DEFAULT, Tolerance, tolerance_of
+from graders.verdict import Advice, Status, Verdict
+
+LONGEST_REFERENCE = 1_000_000
+
+
+class FaultyReference(ValueError):
+    """The author's error, never the student's."""
+
+
+class Key:
+    def __init__(self, target: Target, rules: Rules, tolerance: Tolerance = DEFAULT) -> None:
+        self.target, self.rules, self.tolerance = target, rules, tolerance
+
+    def grade(self, text: str) -> Verdict:
+        try:
+            reading = self.rules.read(text)
+        except ReadError as error:
+            return Verdict(Status.INVALID, error=error)
+        sides = reading.sides
+        try:
+            if sides == (self.target,) or self.answer(sides).matches(self.target):
+                return Verdict(Status.CORRECT, sides)
+        except WrongShape as error:
+            return Verdict(Status.INVALID, sides, ReadError(f"This {error}.", advice=self._form()))
+        except TooHard as error:
+            advice = Advice("too-hard", f"This {error}, so it is not marked. Try a simpler form.")
+            return Verdict(Status.UNDECIDED, sides, advise=lambda: advice)
+        except NowhereDefined as error:
+            raise FaultyReference(f"The reference {error}.") from None
+        except Undefined:
+            pass
+        return Verdict(
+            Status.INCORRECT,
+            sides,
+            advise=lambda: advise(text, reading, self.answer(sides), self.target),
+        )
+
+    def answer(self, sides: tuple[Node, ...]) -> Answer:
+        return Answer(sides, self.rules, self.tolerance)
+
+    def _form(self) -> str:
+        if self.rules.shape:
+            return "Separate the entries with commas, and use a point for decimals."
+        return "Add up a vector's entries with sum(...)." if self.rules.declared.sizes else ""
+
+
+def grade_choice(right: Collection[int], text: str, options: Sequence[str]) -> Verdict:
+    try:
+        chosen = read_choice(text, options)
+    except ReadError as error:
+        return Verdict(Status.INVALID, error=error)
+    return Verdict(Status.CORRECT if chosen in right else Status.INCORRECT, choice=chosen)
+
+
+def target_of(
+    reference: Node, variables: tuple[tuple[str, str], ...]
+) -> tuple[Target, tuple[int, ...]]:
+    """The reference in the form that answers are compared with, and its shape."""
+    if not variables:
+        value = Quantity.of(reference)
+        return value, shape_of(with_enough_precision(value.at))
+    declared = variables_of(variables)
+    shape = shape_of(some_value(reference, declared))
+    return reference, (0,) * len(shape) if declared.sizes else shape
+
+
+def check(
+    reference: str,
+    answer: str,
+    variables: Mapping[str, str] | None = None,
+    tolerance: str | float | None = None,
+    *,
+    form: Form | None = None,
+    labels: Iterable[str] = (),
+    forbid: Iterable[str] = (),
+    up_to: UpTo | None = None,
+    parameters: Iterable[str] = (),
+    decimal_comma: bool = False,
+) -> Verdict:
+    """Marks `answer` against `reference`. Raises FaultyReference, but never for an answer.
+
+    >>> check("log(2) - 4", "ln 2 − 4").status
+    'correct'
+    >>> check("y*eta", "η y", variables={"y": "count", "eta": "real"}).reading
+    'eta*y'
+    """
+    declared = tuple(variables.items()) if variables else ()
+    try:
+        tree = parse(str(reference), variables_of(declared).scope, LONGEST_REFERENCE)
+        target, shape = target_of(tree, declared)
+        options = form, tuple(labels), tuple(forbid), up_to, tuple(parameters), decimal_comma
+        key = Key(target, _rules(declared, shape, *options), tolerance_of(tolerance))
+    except MathsError as error:
+        raise FaultyReference(f"The reference {error}.") from None
+    except ReadError as error:
+        raise FaultyReference(f"The reference cannot be read. {error}") from None
+    except ValueError as error:
+        raise FaultyReference(str(error)) from None
+    return key.grade("" if answer is None else str(answer))
+
+
+@lru_cache(maxsize=512)
+def _rules(
+    variables: tuple[tuple[str, str], ...],
+    shape: tuple[int, ...],
+    form: Form | None,
+    labels: tuple[str, ...],
+    forbid: tuple[str, ...],
+    up_to: UpTo | None,
+    parameters: tuple[str, ...],
+    decimal_comma: bool,
+) -> Rules:
+    kind: Kind = "formula" if variables else "vector" if shape else "number"
+    return Rules(kind, variables, shape, labels, forbid, form, up_to, parameters, (), decimal_comma)

@@ -1,0 +1,1 @@
+"""The one maths language: its parser, tree, evaluators and printers."""

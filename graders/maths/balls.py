@@ -1,0 +1,299 @@
+"""Real arithmetic with rigorous error bounds. Rationals stay exact; the rest are balls."""
+
+import math
+import operator
+import threading
+from collections.abc import Callable, Sequence
+from typing import TypeAlias, TypeVar, cast
+
+from flint import arb, ctx, fmpq
+
+from graders.maths.errors import Imprecise, Pole, TooHard, Undefined
+from graders.maths.evaluator import Budget, Evaluator
+from graders.maths.functions import FUNCTIONS
+from graders.maths.tree import Num
+
+Real: TypeAlias = fmpq | arb
+T = TypeVar("T")
+
+# The built-in, whose result mypy cannot type for a union.
+magnitude = cast(Callable[[Real], Real], abs)
+
+# Bits of precision to try in turn, with the cost of a function at each.
+PRECISIONS = {288: 3, 1152: 20, 4608: 200}
+LOWEST, HIGHEST = min(PRECISIONS), max(PRECISIONS)
+
+_RATIONAL_BITS = 4096
+_LARGEST_ARGUMENT = arb(2) ** 128
+_LARGEST_EXACT_FACTORIAL = 400
+_VISIBLE = arb(2) ** 64
+_SETTLED = arb(2) ** -(HIGHEST // 2)
+_ZERO, _ONE = fmpq(0), fmpq(1)
+_FLINT = threading.RLock()  # flint has one precision for the whole process.
+
+
+def with_enough_precision(work: Callable[[int], T], most: int = HIGHEST) -> T:
+    """Calls `work(precision)` at rising precisions until its balls are narrow enough."""
+    with _FLINT:
+        before = ctx.prec
+        try:
+            for precision in PRECISIONS:
+                ctx.prec = precision
+                try:
+                    return work(precision)
+                except Imprecise:
+                    if precision == most:
+                        break
+        finally:
+            ctx.prec = before
+    raise TooHard("cannot be worked out precisely enough")
+
+
+class Balls(Evaluator[Real]):
+    def __init__(self, budget: Budget, precision: int) -> None:
+        self.budget = budget
+        self.precision = precision
+        self.cost = PRECISIONS[precision]
+        self.last_chance = precision == HIGHEST
+        # Set when a term of a sum is lost in the error of the others, as in 1 + exp(-900).
+        self.swallowed = False
+
+    def number(self, node: Num) -> Real:
+        return node.value
+
+    def scalar(self, op: str, args: Sequence[Real]) -> Real:
+        budget = self.budget
+        budget.left -= len(args)
+        if budget.left < 0:
+            budget.spend(0)
+        primitive = _PRIMITIVES.get(op)
+        if primitive is not None:
+            return primitive(self, *args)
+        if op not in FUNCTIONS or not FUNCTIONS[op].definition:
+            raise Undefined(f"uses {op}, which has no numerical value")
+        return self.by_definition(op, args)
+
+    def integer(self, value: Real) -> int | None:
+        value = self.settle(value)
+        if isinstance(value, fmpq):
+            if value.q == 1 and value.height_bits() > 128:
+                raise TooHard("holds a number that is too large")
+            return int(value.p) if value.q == 1 else None
+        if self._moderate(value).contains_integer():
+            raise Imprecise
+        return None
+
+    def settle(self, x: Real) -> Real:
+        """An integer in place of a ball that is one, or that no precision can tell from one."""
+        if isinstance(x, arb) and (x.is_exact() or (self.last_chance and x.rad() < _SETTLED)):
+            whole = x.unique_fmpz() if magnitude(x) < _LARGEST_ARGUMENT else None
+            if whole is not None:
+                return fmpq(whole)
+        return x
+
+    def sign(self, x: Real) -> int:
+        if x > 0:
+            return 1
+        if x < 0:
+            return -1
+        if self.settle(x) == 0:
+            return 0
+        raise Imprecise
+
+    def _small(self, x: Real) -> Real:
+        """Long rationals become balls, or each step could double the work of the next."""
+        if type(x) is fmpq and (bits := x.height_bits()) > 256:
+            self.budget.spend(bits // 128)
+            if bits > _RATIONAL_BITS:
+                return arb(x)
+        return x
+
+    def _moderate(self, x: Real) -> arb:
+        self.budget.spend(self.cost)
+        ball = x if isinstance(x, arb) else arb(x)
+        if magnitude(ball) < _LARGEST_ARGUMENT:
+            return ball
+        if magnitude(ball) > _LARGEST_ARGUMENT:
+            raise TooHard("holds a number that is too large")
+        raise Imprecise
+
+    def add(self, total: Real, *rest: Real) -> Real:
+        first = total
+        for term in rest:
+            total = self._small(total + term)
+        if isinstance(total, arb):
+            visible = total.rad() * _VISIBLE
+            for term in (first, *rest):
+                if magnitude(term) < visible and term != 0:
+                    self.swallowed = True
+        return total
+
+    def multiply(self, product: Real, *rest: Real) -> Real:
+        for factor in rest:
+            product = self._small(product * factor)
+        return product
+
+    def divide(self, top: Real, bottom: Real) -> Real:
+        if not self.sign(bottom):
+            raise Undefined("divides by zero")
+        return self._small(top / bottom)
+
+    def power(self, base: Real, exponent: Real) -> Real:
+        exponent = self.settle(exponent)
+        if isinstance(exponent, fmpq) and exponent.q == 1:
+            return self._whole_power(base, exponent)
+        sign = self.sign(base)
+        if sign == 0:
+            if self.sign(exponent) < 0:
+                raise Undefined("divides by zero")
+            return _ZERO
+        self.budget.spend(self.cost)
+        size = arb(magnitude(base)) ** self._moderate(exponent)
+        if sign > 0:
+            return size
+        # The cube root of -8 is -2.
+        if isinstance(exponent, fmpq) and exponent.q % 2:
+            return -size if exponent.p % 2 else size
+        if isinstance(exponent, arb) and exponent.contains_integer():
+            raise Imprecise
+        raise Undefined("takes a root of a negative number")
+
+    def _whole_power(self, base: Real, exponent: fmpq) -> Real:
+        n = exponent.p
+        if n < 0:
+            return self.divide(_ONE, self._whole_power(base, -exponent))
+        if isinstance(base, fmpq):
+            if base.height_bits() <= 1:
+                return base ** int(n % 2 + 2) if n else _ONE
+            if n * base.height_bits() <= _RATIONAL_BITS:
+                return self._small(base ** int(n))
+        self._moderate(exponent)
+        self.budget.spend(n.bit_length())
+        return arb(base) ** n
+
+    def exp(self, x: Real) -> Real:
+        return self._moderate(x).exp()
+
+    def log(self, x: Real) -> Real:
+        if self.sign(x) <= 0:
+            raise Undefined("takes the logarithm of a number that is not positive")
+        self.budget.spend(self.cost)
+        return arb(x).log()
+
+    def xlogy(self, x: Real, y: Real) -> Real:
+        return x * self.log(y) if self.sign(x) else _ZERO
+
+    def factorial(self, x: Real) -> Real:
+        x = self.settle(x)
+        if isinstance(x, fmpq) and x.q == 1:
+            if x < 0:
+                raise Pole("takes the factorial of a negative whole number")
+            if x <= _LARGEST_EXACT_FACTORIAL:
+                return self._small(fmpq(math.factorial(int(x.p))))
+        self.budget.spend(self.cost * 15)
+        return _finite(self._moderate(x + 1).gamma())
+
+    def binomial(self, n: Real, k: Real) -> Real:
+        chosen = self.integer(k)
+        if chosen is not None and chosen <= _LARGEST_EXACT_FACTORIAL:
+            if chosen < 0:
+                return _ZERO
+            self.budget.spend(2 * chosen)
+            falling = self.multiply(_ONE, *(n - step for step in range(chosen)))
+            return self.divide(falling, self.factorial(fmpq(chosen)))
+        if chosen is not None and self.integer(n) is not None and 0 <= n < k:
+            return _ZERO
+        return self.divide(self.factorial(n), self.factorial(k) * self.factorial(n - k))
+
+    def floor(self, x: Real) -> Real:
+        x = self.settle(x)
+        if isinstance(x, fmpq):
+            return fmpq(x.floor())
+        whole = self._moderate(x).floor().unique_fmpz()
+        if whole is None:
+            raise Imprecise
+        return fmpq(whole)
+
+    def round(self, x: Real, places: Real) -> Real:
+        """Halves round away from zero, as they do by hand."""
+        scale = self.power(fmpq(10), fmpq(self.whole(places)))
+        size = self.floor(magnitude(x) * scale + fmpq(1, 2)) / scale
+        return -size if x < 0 else size
+
+
+def _finite(ball: arb) -> arb:
+    if not ball.is_finite():
+        raise Imprecise
+    return ball
+
+
+def _everywhere(method: Callable[[arb], arb], cost: int = 1) -> Callable[[Balls, Real], Real]:
+    def apply(balls: Balls, x: Real) -> Real:
+        balls.budget.spend(balls.cost * cost)
+        return _finite(method(balls._moderate(x)))
+
+    return apply
+
+
+def _within(
+    method: Callable[[arb], arb], margin: Callable[[Real], Real], closed: bool
+) -> Callable[[Balls, Real], Real]:
+    """A function that is defined where `margin` is positive, or also zero if `closed`."""
+
+    def apply(balls: Balls, x: Real) -> Real:
+        x = balls.settle(x)
+        if balls.sign(margin(x)) < (not closed):
+            raise Undefined(f"takes {method.__name__} of a number outside its domain")
+        return _everywhere(method, 2)(balls, x)
+
+    return apply
+
+
+def _extreme(side: int) -> Callable[..., Real]:
+    def apply(balls: Balls, best: Real, *rest: Real) -> Real:
+        for x in rest:
+            gap = (x - best) * side
+            if gap > 0:
+                best = x
+            elif not gap <= 0:
+                best = arb(best).union(arb(x))
+        return best
+
+    return apply
+
+
+def _comparison(test: Callable[[int, int], bool]) -> Callable[[Balls, Real, Real], Real]:
+    return lambda balls, a, b: fmpq(int(test(balls.sign(a - b), 0)))
+
+
+_PRIMITIVES: dict[str, Callable[..., Real]] = {
+    "+": Balls.add,
+    "*": Balls.multiply,
+    "/": Balls.divide,
+    "^": Balls.power,
+    "neg": lambda _, x: -x,
+    "e": lambda _: arb.const_e(),
+    "pi": lambda _: arb.pi(),
+    "abs": lambda _, x: magnitude(x),
+    "sign": lambda balls, x: fmpq(balls.sign(x)),
+    "min": _extreme(-1),
+    "max": _extreme(1),
+    **{op: getattr(Balls, op) for op in ("exp", "log", "xlogy", "factorial", "binomial")},
+    **{op: getattr(Balls, op) for op in ("floor", "round")},
+    **{op: _everywhere(getattr(arb, op)) for op in ("sin", "cos", "atan", "sinh", "cosh", "asinh")},
+    "erf": _everywhere(arb.erf, 15),
+    "asin": _within(arb.asin, lambda x: 1 - magnitude(x), closed=True),
+    "acos": _within(arb.acos, lambda x: 1 - magnitude(x), closed=True),
+    "atanh": _within(arb.atanh, lambda x: 1 - magnitude(x), closed=False),
+    "acosh": _within(arb.acosh, lambda x: x - 1, closed=True),
+    "<": _comparison(operator.lt),
+    "<=": _comparison(operator.le),
+    ">": _comparison(operator.gt),
+    ">=": _comparison(operator.ge),
+    "=": _comparison(operator.eq),
+    "!=": _comparison(operator.ne),
+    "and": lambda balls, *xs: fmpq(int(all(map(balls.sign, xs)))),
+    "or": lambda balls, *xs: fmpq(int(any(map(balls.sign, xs)))),
+    "not": lambda balls, x: fmpq(int(not balls.sign(x))),
+}
+LOGIC = frozenset({"<", "<=", ">", ">=", "=", "!=", "and", "or", "not"})

@@ -1,0 +1,139 @@
+"""Rewrites Unicode, TeX decoration and pasted console text into the spellings we tokenise."""
+
+import re
+import unicodedata
+from functools import lru_cache
+
+from graders.maths.greek import spell_out
+
+_SAME_AS = {
+    "-": "−–—‐‑‒―➖",
+    "*": "×✕✖⨯∗⁎",
+    "·": "⋅∙•・",
+    "/": "÷⁄∕",
+    "^": "ˆ˄",
+    "'": "′’‘ʹ´",
+    '"': "“”",
+    "≈": "≃≅≐≒∼~",
+    "|": "∣│",
+    "Σ": "∑",
+    "Π": "∏",
+    "T": "⊤⊺Τ",
+    "β": "ßꞵ",
+    "η": "ƞɳ",
+    "α": "ɑ⍺",
+    "γ": "ɣ",
+    "φ": "ɸ",
+    "ε": "ɛ",
+    "(": "〖",
+    ")": "〗",
+    ",": "、",
+    " ": "▒",
+    # Cyrillic and Greek letters that cannot be told from Latin ones.
+    **dict(zip("aceopxyABEX", "асеорхуΑΒΕΧ", strict=True)),
+}
+_PLAIN = {odd: plain for plain, odds in _SAME_AS.items() for odd in odds}
+_UP, _DOWN = "\ue000", "\ue001"
+_ACCENTS = {"\u0304": "bar", "\u0305": "bar", "\u0302": "hat", "\u0303": "tilde"}
+_THIN_SPACE = r"(?:[\u00a0\u2009\u202f]|\\,)"
+_GROUPED_DIGITS = re.compile(rf"(?<![\d.^_])\d{{1,3}}(?:{_THIN_SPACE}\d{{3}})+(?![\d^!])")
+_MIXED_NUMBER = re.compile(r"(?<![\w.^])([0-9]+) ?([¼-¾⅐-⅞])")
+_SCRIPTS = re.compile(f"(?:{_UP}.)+|(?:{_DOWN}.)+")
+_ACCENTED = re.compile(f"([A-Za-zΑ-ω])([{''.join(_ACCENTS)}])")
+
+_FONT = r"\\(?:math[a-z]+|text(?:rm|bf|it)?|operatorname|boldsymbol|bm|vec|rm|bf)(?![A-Za-z])"
+_BRACED_WORD = r"\s*\{\s*\\?([A-Za-z]+)\s*\}"
+_TEX_REWRITES = [
+    (re.compile(pattern), replacement)
+    for pattern, replacement in (
+        (r"\\begin\{[pb]?matrix\}|\\begin\{array\}\{[lcr]*\}", "["),
+        (r"(?:\\\\\s*)?\\end\{(?:[pb]?matrix|array)\}", "]"),
+        (r"\\\\(?![A-Za-z]{2})|&(?!\s*=)", ", "),
+        (r"\{,\}", ","),
+        (r"\\left\s*\|", r"\\lvert "),
+        (r"\\right\s*\|", r"\\rvert "),
+        (r"\\(?:left|right)\.|\\(?:left|right|[bB]igg?[lr]?|limits|nolimits)(?![A-Za-z])", ""),
+        (r"\\(?:displaystyle|textstyle|boxed|q?quad)(?![A-Za-z])|\\[,;: ]|&", " "),
+        (r"\\!", ""),
+        (_FONT + _BRACED_WORD, r"\\\1 "),
+        (_FONT, ""),
+        (r"\\overline(?![A-Za-z])", r"\\bar"),
+        (r"\\wide(?=hat|tilde)", r"\\"),
+        (rf"\\(bar|hat|tilde)(?:{_BRACED_WORD}|\s*\\([A-Za-z]+)|\s+([A-Za-z]))", r"\\\2\3\4\1 "),
+        (r"\\var(?=theta|phi|epsilon|rho)", r"\\"),
+    )
+]
+_WRAPPERS = [(r"\(", r"\)"), (r"\[", r"\]"), *((q, q) for q in ("$$", "$", "`", '"', "'"))]
+_LEADER = re.compile(r"(?:>>> |> |Out ?\[\d+\]: ?|'(?=.))")
+_R_MARKER = re.compile(r"(?:^|(?<=\s))(?:\[,?\d+,?\]\s+)+(?=[-+]?[\d.])")
+_TRAILER = re.compile(r"(?:\.\.\.|(?<![\d.])\.|(?<=\d)\\l?dots|[;,])$")
+_DECIMAL_THEN_STOP = re.compile(r"\.\d+\.$")
+_UNUSUAL = re.compile(r"[^\w+\-*/^(). !]|\.$")
+
+
+def clean(text: str) -> str:
+    text = text.strip()
+    if text.isascii() and not _UNUSUAL.search(text):
+        return text
+    if not text.isascii() or "\\," in text:
+        text = _GROUPED_DIGITS.sub(lambda m: re.sub(_THIN_SPACE, "", m[0]), text)
+    if not text.isascii():
+        text = _clean_unicode(text).strip()
+    text = _unwrap(text)
+    if "\\" in text or "{,}" in text:
+        for pattern, replacement in _TEX_REWRITES:
+            text = pattern.sub(replacement, text)
+    return text.strip()
+
+
+def _unwrap(text: str) -> str:
+    if text.endswith((".", ";", ",", "dots")):
+        text = text[:-1] if _DECIMAL_THEN_STOP.search(text) else _TRAILER.sub("", text).rstrip()
+    for opener, closer in _WRAPPERS:
+        if text.startswith(opener) and text.endswith(closer) and len(text) > 2 * len(opener):
+            text = text[len(opener) : -len(closer)].strip()
+    if leader := _LEADER.match(text):
+        # A pasted prompt is followed, on the next line, by the value that it printed.
+        command, newline, printed = text[leader.end() :].partition("\n")
+        text = f"{command} = {_without_r_markers(printed)}" if newline else command
+    return _without_r_markers(text)
+
+
+def _without_r_markers(text: str) -> str:
+    return _R_MARKER.sub("", text) if _R_MARKER.match(text.lstrip()) else text
+
+
+def _clean_unicode(text: str) -> str:
+    text = _MIXED_NUMBER.sub(r"(\1+\2)", text)
+    text = "".join(map(_clean_character, text))
+    text = _SCRIPTS.sub(_script, text)
+    return _ACCENTED.sub(lambda m: f"\\{spell_out(m[1])}{_ACCENTS[m[2]]} ", text)
+
+
+def _script(run: re.Match[str]) -> str:
+    return f"^({run[0][1::2]})" if run[0][0] == _UP else f"_{{{run[0][1::2]}}}"
+
+
+@lru_cache(maxsize=4096)
+def _clean_character(character: str) -> str:
+    if character.isascii():
+        return character
+    if character in _PLAIN:
+        return _PLAIN[character]
+    category = unicodedata.category(character)
+    if category == "Cf" or character == "\ufe0f":
+        return "*" if character == "\u2062" else ""
+    if category == "Nd":
+        return str(unicodedata.digit(character))
+    if category == "Co":
+        return "\ufffd"
+    form = unicodedata.decomposition(character)
+    # Circled digits and the like look like numbers only after they lose their meaning.
+    if form.startswith(("<circle>", "<square>")) or (category == "No" and "<compat>" in form):
+        return character
+    plain = "".join(_PLAIN.get(c, c) for c in unicodedata.normalize("NFKD", character))
+    if form.startswith("<fraction>"):
+        return f"({plain})"
+    if form.startswith(("<super>", "<sub>")):
+        return "".join((_UP if form.startswith("<super>") else _DOWN) + c for c in plain)
+    return plain

@@ -1,0 +1,117 @@
+"""The expression tree. Nodes are named tuples because marking builds very many of them.
+
+Operators are calls too: "+" and "*" take any number of arguments, "neg" one, and "/", "^" and
+"@" two. "vector" lists its entries, and "index" takes an array and one or two positions.
+"sum", "prod" and "each" with four arguments bind an index: (body, index, first, last).
+"""
+
+from collections.abc import Iterator, Mapping, Sequence
+from typing import Any, NamedTuple, TypeAlias
+
+from flint import fmpq
+
+
+class Num(NamedTuple):
+    """A literal, never negative. `decimal` is its spelling unless it is a plain integer."""
+
+    value: fmpq
+    decimal: str = ""
+
+
+class Name(NamedTuple):
+    name: str
+
+
+class Call(NamedTuple):
+    op: str
+    args: tuple["Node", ...] = ()
+
+
+Node: TypeAlias = Num | Name | Call
+
+ZERO, ONE, TEN = Num(fmpq(0)), Num(fmpq(1)), Num(fmpq(10))
+E, PI = Call("e"), Call("pi")
+INFINITY = Call("inf")  # Only as a limit of an author's integral.
+FOLDS = frozenset({"sum", "prod", "each"})
+
+
+def negate(node: Node) -> Node:
+    return Call("neg", (node,))
+
+
+def add(terms: Sequence[Node]) -> Node:
+    return Call("+", tuple(terms)) if len(terms) > 1 else terms[0] if terms else ZERO
+
+
+def multiply(factors: Sequence[Node]) -> Node:
+    return Call("*", tuple(factors)) if len(factors) > 1 else factors[0] if factors else ONE
+
+
+def rational(value: fmpq) -> Node:
+    if value < 0:
+        return negate(rational(-value))
+    return Num(value) if value.q == 1 else Call("/", (Num(fmpq(value.p)), Num(fmpq(value.q))))
+
+
+def is_call(node: Node, op: str) -> bool:
+    return type(node) is Call and node.op == op
+
+
+def is_fold(node: Call) -> bool:
+    return len(node.args) == 4 and node.op in FOLDS
+
+
+def split_sign(node: Node) -> tuple[bool, Node]:
+    """Whether the node is written with a leading minus, and the node without it."""
+    if isinstance(node, Call):
+        if node.op == "neg":
+            return True, node.args[0]
+        if node.op in ("*", "/"):
+            negative, first = split_sign(node.args[0])
+            if negative:
+                return True, Call(node.op, (first, *node.args[1:]))
+    return False, node
+
+
+def walk(node: Node) -> Iterator[Node]:
+    pending = [node]
+    while pending:
+        node = pending.pop()
+        yield node
+        if isinstance(node, Call):
+            pending.extend(node.args)
+
+
+def free_names(node: Node) -> set[str]:
+    if isinstance(node, Name):
+        return {node.name}
+    if isinstance(node, Num):
+        return set()
+    if is_fold(node):
+        body, index, first, last = node.args
+        return (free_names(body) - free_names(index)) | free_names(first) | free_names(last)
+    return set().union(*map(free_names, node.args))
+
+
+def substitute(node: Node, replacements: Mapping[str, Node]) -> Node:
+    if isinstance(node, Name):
+        return replacements.get(node.name, node)
+    if isinstance(node, Num):
+        return node
+    if is_fold(node):
+        body, index, *limits = node.args
+        outer = {k: v for k, v in replacements.items() if Name(k) != index}
+        rest = (substitute(limit, replacements) for limit in limits)
+        return Call(node.op, (substitute(body, outer), index, *rest))
+    return Call(node.op, tuple(substitute(arg, replacements) for arg in node.args))
+
+
+def as_tree(value: "Node | list[Any]") -> Node:
+    """Nested lists of nodes as a vector or a matrix."""
+    return Call("vector", tuple(map(as_tree, value))) if isinstance(value, list) else value
+
+
+def has_decimal(node: Node) -> bool:
+    if isinstance(node, Call):
+        return any(map(has_decimal, node.args))
+    return isinstance(node, Num) and bool(node.decimal)

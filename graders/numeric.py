@@ -1,0 +1,98 @@
+"""Compares numbers and vectors."""
+
+from collections.abc import Sequence
+
+from flint import fmpq
+
+from graders.decimals import power_of_ten
+from graders.maths.balls import Real, magnitude, with_enough_precision
+from graders.maths.evaluator import Budget
+from graders.maths.reading import entries
+from graders.maths.tree import TEN, Call, Node, Num, has_decimal, split_sign
+from graders.quantity import Quantity, are_equal, is_zero, paired, require_all_terms_seen
+from graders.tolerance import EXACT, Tolerance
+
+
+class NumberAnswer:
+    """One side of an answer, ready to be compared with many keys."""
+
+    __slots__ = ("tree", "value")
+
+    def __init__(self, tree: Node, budget: Budget) -> None:
+        self.tree = tree
+        self.value = Quantity.of(tree, budget)
+
+    def written(self, count: int) -> Sequence[Node]:
+        """The text behind each of `count` entries."""
+        listed = entries(self.tree)
+        return listed if listed and len(listed) == count else [self.tree] * count
+
+    def marks(self, key: Quantity, tolerance: Tolerance, *, or_rounded: bool = False) -> list[bool]:
+        """For each entry, whether it is right or, if `or_rounded`, any correct rounding."""
+
+        def compare(precision: int) -> list[bool]:
+            pairs = paired(key.at(precision), self.value.at(precision))
+            marks, exactly = [], False
+            for (wanted, given), node in zip(pairs, self.written(len(pairs)), strict=True):
+                rule = tolerance
+                if tolerance.kind == "default" and not _approximates(node, wanted, precision):
+                    rule = EXACT
+                exactly = exactly or rule is EXACT
+                right = rule.admits(wanted, given, precision)
+                marks.append(right or (or_rounded and is_rounding(node, wanted, given, precision)))
+            if exactly and all(marks):
+                require_all_terms_seen(key, self.value, precision)
+            return marks
+
+        return with_enough_precision(compare)
+
+    def is_rounding_of(self, key: Quantity) -> bool:
+        """Whether each entry is the key's exactly, or to all the digits that are written."""
+        return all(self.marks(key, EXACT, or_rounded=True))
+
+
+def _approximates(node: Node, key: Real, precision: int) -> bool:
+    size = split_sign(node)[1]
+    if type(size) is Num:
+        return bool(size.decimal) or not _is_whole(key, precision)
+    return has_decimal(size) or _scientific(size) is not None
+
+
+def _is_whole(key: Real, precision: int) -> bool:
+    if isinstance(key, fmpq):
+        return key.q == 1
+    if not key.contains_integer():
+        return False
+    # A key too large to show its units digit is not one that a student could spell out.
+    whole = key.unique_fmpz() if key.rad() < 0.25 and magnitude(key) < 10**80 else None
+    return whole is not None and are_equal(fmpq(whole), key, precision)
+
+
+def _scientific(node: Node) -> tuple[Num, int] | None:
+    """The mantissa and exponent of 3×10^-4 or 3.66×10^-2."""
+    match node:
+        case Call("*", (Num() as mantissa, Call("^", (base, exponent)))) if base == TEN:
+            negative, size = split_sign(exponent)
+            if type(size) is Num and not size.decimal and (mantissa.decimal or mantissa.value < 10):
+                return mantissa, int(size.value.p) * (-1 if negative else 1)
+    return None
+
+
+def last_place(node: Node) -> int | None:
+    """The power of ten of the last digit written, if the node is just a number."""
+    size = split_sign(node)[1]
+    number, shift = (size, 0) if type(size) is Num else _scientific(size) or (None, 0)
+    if number is None:
+        return None
+    digits, _, exponent = number.decimal.lower().rstrip("%").partition("e")
+    percent = 2 * number.decimal.endswith("%")
+    return shift + int(exponent or 0) - len(digits.partition(".")[2]) - percent
+
+
+def is_rounding(node: Node, key: Real, given: Real, precision: int) -> bool:
+    place = last_place(node)
+    if place is None or magnitude(place) > 10**6:
+        return False
+    half = power_of_ten(place) / 2
+    error = magnitude(given - key)
+    return bool(error <= half) or (not error > half and is_zero(error - half, precision))

@@ -1,0 +1,103 @@
+"""What may be typed as an answer. Rules hold no key, so students may see them."""
+
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Literal, get_args
+
+from graders.domains import Variables, variables_of
+from graders.maths.errors import ReadError
+from graders.maths.functions import FUNCTIONS
+from graders.maths.reading import MAX_LENGTH, Reading, entries, read_answer
+from graders.maths.tree import Call, Node, walk
+from graders.numeric import last_place
+from graders.symbolic import UpTo
+
+Kind = Literal["number", "vector", "formula", "choice"]
+Form = Literal["decimal", "exact"]
+
+_ROOM_FOR_AN_ENTRY = 40
+
+
+@dataclass(frozen=True)
+class Rules:
+    kind: Kind = "number"
+    # Each variable's name and domain.
+    variables: tuple[tuple[str, str], ...] = ()
+    # The key's length, or rows and columns. A formula's may vary with n, and is then 0.
+    shape: tuple[int, ...] = ()
+    labels: tuple[str, ...] = ()
+    forbid: tuple[str, ...] = ()
+    form: Form | None = None
+    up_to: UpTo | None = None
+    parameters: tuple[str, ...] = ()
+    options: tuple[str, ...] = ()
+    decimal_comma: bool = False
+
+    def __post_init__(self) -> None:
+        if self.form not in (None, *get_args(Form)):
+            raise ValueError(f'"{self.form}" is not a form. Use decimal or exact.')
+        if self.up_to not in (None, *get_args(UpTo)):
+            raise ValueError(
+                f'An answer can be right up to a constant or a factor, not "{self.up_to}".'
+            )
+        if self.up_to and self.kind != "formula":
+            raise ValueError(f"Every number is right up to a {self.up_to}. Declare variables.")
+        for name in self.parameters:
+            if name not in self.declared.domains:
+                raise ValueError(f'The parameter "{name}" is not one of the variables.')
+        for name in self.forbid:
+            if name not in FUNCTIONS:
+                raise ValueError(
+                    f'"{name}" is not the main name of a function, so cannot be forbidden.'
+                )
+
+    @cached_property
+    def declared(self) -> Variables:
+        return variables_of(self.variables)
+
+    @property
+    def max_length(self) -> int:
+        return max(MAX_LENGTH, _ROOM_FOR_AN_ENTRY * self.shape[0]) if self.shape else MAX_LENGTH
+
+    def read(self, answer: str, leanings: tuple[int, ...] = ()) -> Reading:
+        """Reads any answer but a choice. Raises ReadError."""
+        reading = self._read(answer, self.decimal_comma, leanings)
+        if self.forbid or self.form == "decimal":
+            self._check_form(reading.sides)
+        return reading
+
+    def _read(self, answer: str, comma: bool, leanings: tuple[int, ...]) -> Reading:
+        def read(decimal_comma: bool) -> Reading:
+            return read_answer(
+                answer,
+                self.declared.scope,
+                lists=bool(self.shape),
+                labels=self.labels,
+                decimal_comma=decimal_comma,
+                leanings=leanings,
+                limit=self.max_length,
+            )
+
+        reading = read(comma)
+        # "0,5, 1,5" has four entries or two. Only one reading can have the right length.
+        if self.shape and not self._fits(reading) and (comma or ", " in answer):
+            other = read(not comma)
+            return other if self._fits(other) else reading
+        return reading
+
+    def _fits(self, reading: Reading) -> bool:
+        return len(entries(reading.sides[-1]) or "1") == self.shape[0]
+
+    def _check_form(self, sides: tuple[Node, ...]) -> None:
+        used = {node.op for side in sides for node in walk(side) if isinstance(node, Call)}
+        if banned := sorted(used.intersection(self.forbid)):
+            advice = "Work it out, and give the result without it."
+            raise ReadError(f"{banned[0]} is not allowed in this answer.", advice=advice)
+        if self.form == "decimal" and not any(map(_is_decimal, sides)):
+            advice = "Work it out, and type the number."
+            raise ReadError("This part asks for a decimal, not an expression.", advice=advice)
+
+
+def _is_decimal(node: Node) -> bool:
+    listed = entries(node)
+    return all(map(_is_decimal, listed)) if listed else last_place(node) is not None

@@ -1,0 +1,74 @@
+"""What the grader says about one answer."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from enum import StrEnum
+from functools import cached_property
+from typing import NamedTuple
+
+from graders.maths.errors import ReadError
+from graders.maths.printing import to_text
+from graders.maths.tree import Node
+
+
+class Status(StrEnum):
+    CORRECT = "correct"
+    INCORRECT = "incorrect"
+    INVALID = "invalid"
+    UNDECIDED = "undecided"
+
+    def __repr__(self) -> str:
+        return repr(self.value)
+
+
+class Advice(NamedTuple):
+    """Why an answer is not right. It never holds the key."""
+
+    # A short code for programs, such as "more-digits" or "wrong-sign".
+    reason: str = ""
+    text: str = ""
+    counterexample: str = ""
+
+
+@dataclass(frozen=True)
+class Verdict:
+    status: Status
+    # The sides of `a = b ≈ c`, as they were read.
+    sides: tuple[Node, ...] = field(default=(), repr=False)
+    error: ReadError | None = field(default=None, compare=False)
+    # The position of the option chosen, in a choice.
+    choice: int | None = None
+    # Advice costs more than the mark, so it is worked out only when asked for.
+    advise: Callable[[], Advice] = field(default=Advice, compare=False, repr=False)
+
+    @cached_property
+    def _advice(self) -> Advice:
+        return Advice("unreadable", str(self.error)) if self.error else self.advise()
+
+    @property
+    def reading(self) -> str:
+        """How the answer was read, as ASCII with every operator written out."""
+        if self.choice is not None:
+            return chr(ord("A") + self.choice)
+        return " = ".join(map(to_text, self.sides))
+
+    @property
+    def feedback(self) -> str:
+        return self._advice.text
+
+    @property
+    def reason(self) -> str:
+        return self._advice.reason
+
+    @property
+    def counterexample(self) -> str:
+        """Values of the variables at which a formula is wrong."""
+        return self._advice.counterexample
+
+    @property
+    def other_reading(self) -> bool:
+        """Whether the answer's other natural reading, such as 2e^-4 for 2e-4, is right."""
+        return self.status == Status.INCORRECT and self.reason == "other-reading"
+
+    def __bool__(self) -> bool:
+        return self.status == Status.CORRECT
