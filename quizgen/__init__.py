@@ -1,0 +1,45 @@
+"""Auto-graded exercises in likelihood and Bayes.
+
+>>> problem = load_bank()["poisson/contribution"].draw(given={"y": "2", "eta": "log(3)"})
+>>> problem.grade({"contribution": "2 ln 3 - 3 - ln 2"}).score
+1.0
+"""
+
+from importlib import import_module
+from typing import TYPE_CHECKING, Any
+
+if TYPE_CHECKING:
+    from quizgen.bank.bank import Bank, load_bank
+    from quizgen.bank.template import Template
+    from quizgen.errors import QuizgenError
+    from quizgen.problem import Part, Problem
+    from quizgen.result import PartResult, Result
+
+__all__ = [
+    "Bank",
+    "Part",
+    "PartResult",
+    "Problem",
+    "QuizgenError",
+    "Result",
+    "Template",
+    "load_bank",
+]
+
+# Loaded on first use, so that `quizgen --help` does not wait for the maths libraries.
+_HOMES = {
+    "Bank": "bank.bank",
+    "load_bank": "bank.bank",
+    "Template": "bank.template",
+    "QuizgenError": "errors",
+    "Part": "problem",
+    "Problem": "problem",
+    "PartResult": "result",
+    "Result": "result",
+}
+
+
+def __getattr__(name: str) -> Any:
+    if name not in _HOMES:
+        raise AttributeError(f"module 'quizgen' has no attribute {name!r}")
+    return getattr(import_module(f"quizgen.{_HOMES[name]}"), name)

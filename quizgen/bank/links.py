@@ -1,0 +1,59 @@
+"""Finds cycles, values that are not there, and wordings that lack a field."""
+
+from collections.abc import Iterable, Iterator
+
+from quizgen.bank.model import Expression, Model, NoSuchPlan
+from quizgen.bank.template import Template, WrongWay
+from quizgen.bank.text import Insert, Reference, Text
+from quizgen.errors import Fault
+
+
+def usable(model: Model, expressions: Iterable[Expression]) -> bool:
+    try:
+        return all(model.right.of(expression) for expression in expressions)
+    except NoSuchPlan:
+        return False
+
+
+def broken_links(template: Template) -> Iterator[Fault]:
+    for piece in _pieces(template):
+        if isinstance(piece, Reference) and piece.name in template.texts:
+            if any(piece.field not in entry.fields for entry in template.texts[piece.name]):
+                yield Fault(piece.place, f'Not every entry of {piece.name} has "{piece.field}".')
+        elif isinstance(piece, Expression):
+            try:
+                template.model.right.of(piece)
+            except NoSuchPlan as error:
+                yield Fault(piece.place, f"This cannot be worked out: {error}.")
+    for part in template.parts.values():
+        possible = {way.mistakes[0] for way in _ways(template, part.answer)}
+        possible |= {mistake for option in part.options for mistake in option.mistakes}
+        for mistake in {m for together in part.exposes for m in together} - possible:
+            place = template.file.place("parts", part.id, "exposes")
+            yield Fault(place, f"{mistake} cannot be exposed: it does not change this answer.")
+
+
+def _ways(template: Template, answer: Expression | None) -> list[WrongWay]:
+    return template.wrong_ways(answer) if answer and usable(template.model, [answer]) else []
+
+
+def _pieces(template: Template) -> Iterator[Expression | Reference]:
+    texts: list[Text] = [template.question, template.solution, *template.hints]
+    texts += [*template.domains.values()]
+    conditions: list[object] = [*template.require, *template.constraints, *template.draws.values()]
+    conditions += [side for pair in template.identities for side in pair]
+    conditions += [template.model.steps[name] for name in template.record.steps]
+    for wording in (entry for entries in template.texts.values() for entry in entries):
+        texts += wording.fields.values()
+        conditions.append(wording.when)
+    for column in (column for columns in template.tables.values() for column in columns):
+        texts += [(column.cells,)] if isinstance(column.cells, Insert) else column.cells
+    for part in template.parts.values():
+        texts += [part.ask, *part.hints]
+        conditions.append(part.answer)
+        for option in part.options:
+            texts += [option.text, option.why]
+            conditions += [option.right, option.when, *option.mistakes.values()]
+    yield from (condition for condition in conditions if isinstance(condition, Expression))
+    for piece in (piece for text in texts for piece in text if not isinstance(piece, str)):
+        yield piece.expression if isinstance(piece, Insert) else piece

@@ -1,0 +1,152 @@
+"""What the YAML files of a bank may hold. The descriptions also serve editors, as a schema."""
+
+from fractions import Fraction
+from typing import Annotated, Any, Literal, TypeVar
+
+from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict, Field
+
+T = TypeVar("T")
+
+
+def _listed(value: Any) -> Any:
+    return value if isinstance(value, list) else [value]
+
+
+def _as_text_entry(value: Any) -> Any:
+    return {"text": value} if isinstance(value, str) else value
+
+
+def _as_conditions(value: Any) -> Any:
+    return {value: "true"} if isinstance(value, str) else value
+
+
+def _points(text: str) -> str:
+    try:
+        if len(text) < 20 and "e" not in text.lower() and 0 <= Fraction(text) <= 1000:
+            return text
+    except (ValueError, ZeroDivisionError):
+        pass
+    raise ValueError(f'"{text}" is not a number from 0 to 1000, such as 2 or 0.5')
+
+
+OneOrMore = Annotated[list[T], BeforeValidator(_listed)]
+Points = Annotated[str, AfterValidator(_points)]
+
+
+class Record(BaseModel):
+    model_config = ConfigDict(extra="forbid", frozen=True, defer_build=True)
+
+
+def about(description: str, default: Any = ..., **more: Any) -> Any:
+    return Field(default, description=description, **more)
+
+
+class MistakeRecord(Record):
+    title: str = about('Completes "38% ...", as in "used η for exp(η)".', "")
+    says: str = about("What the student is told. Markdown with TeX.", "")
+    replace: OneOrMore[dict[str, str]] = about(
+        "Steps and their wrong formulas, or a list of such ways to go wrong.", []
+    )
+
+
+class StepsRecord(Record):
+    steps: dict[str, str] = about("Named formulas, in any order.", {})
+    identities: OneOrMore[str] = about("Independent routes to a step, as name = formula.", [])
+    constraints: OneOrMore[str] = about("Conditions that any possible values meet.", [])
+    mistakes: dict[str, MistakeRecord] = about("Mistakes by id.", {})
+    symbols: dict[str, str] = about("The TeX for a name.", {})
+    captions: dict[str, str] = about("How to ask for a step when a total is broken down.", {})
+
+
+class ModelRecord(StepsRecord):
+    inputs: OneOrMore[str] = about(
+        "The names that a template supplies. All of its own, by default.", []
+    )
+
+
+class OptionRecord(Record):
+    text: str
+    right: str = about("true, or a condition under which this option is right.", "false")
+    when: str = about("A condition under which this option may appear.", "true")
+    why: str = about("Why the option is wrong, or right.", "")
+    mistake: Annotated[dict[str, str], BeforeValidator(_as_conditions)] = about(
+        "The mistake behind the option, or mistakes with a condition for each.", {}
+    )
+
+
+class PartRecord(Record):
+    ask: str = about("What is asked for. Markdown with TeX and <<expressions>>.")
+    answer: str = about("The key: a step or an expression.", "")
+    options: list[OptionRecord] = about("The pool of options of a choice.", [])
+    show: int | None = about(
+        "How many options to show. All that apply, by default.", None, ge=2, le=26
+    )
+    shuffle: bool = about("Whether the options come in a random order.", True)
+    points: Points = "1"
+    tolerance: str = about("exact, 2%, 0.01, 3 sf or 2 dp.", "default")
+    form: Literal["decimal", "exact"] | None = about("The form that the answer must take.", None)
+    variables: OneOrMore[str] = about("The variables of a formula.", [])
+    up_to: Literal["constant", "factor"] | None = about("What a formula may be off by.", None)
+    parameters: OneOrMore[str] = about("What that constant or factor must not depend on.", [])
+    labels: OneOrMore[str] = about('What may stand before "=" in an answer.', [])
+    forbid: OneOrMore[str] = about("Functions that the answer must not use.", [])
+    exposes: OneOrMore[str] = about("Mistakes, or pairs as a + b, that no draw may hide.", [])
+    follows: OneOrMore[str] = about("Earlier parts whose slips are not charged again here.", [])
+    follow_credit: Points = about("The share of the points for following through.", "1")
+    hints: OneOrMore[str] = about("Hints for this part, in place of the template's.", [])
+
+
+class ExampleRecord(Record):
+    given: dict[str, str] = about("Values in place of the draw.", {})
+    keys: dict[str, str] = about("The key that each part must then have.")
+
+
+class PlotRecord(Record):
+    title: str
+    after: str = about("The part after which practice shows the plot. The last, by default.", "")
+    axis: str = about("The label of the horizontal axis.")
+    over: str = about("The name that runs along the axis: a variable, or a new name.", "t")
+    between: list[str] = about("The two ends of the axis, for curves.", [], max_length=2)
+    at: str = about("A vector of positions on the axis, for bars.", "")
+    set: dict[str, str] = about("Values or steps that change along the axis.", {})
+    series: dict[str, str] = about("Each curve's or set of bars' label and expression.")
+    marks: dict[str, str] = about("Labelled positions on the axis.", {})
+
+
+class TemplateRecord(StepsRecord):
+    title: str
+    topic: str = about("A topic of catalogue.yaml. The folder's name, by default.", "")
+    level: Literal["core", "intermediate", "advanced"] = "core"
+    prerequisites: OneOrMore[str] = about("Templates to master first.", [])
+    model: str = about("A file in models/, without .yaml.", "")
+    instances: dict[str, dict[str, str]] = about(
+        "Copies of the model, each with some names changed.", {}
+    )
+    omit: OneOrMore[str] = about("Mistakes of the model that do not belong here.", [])
+    draw: dict[str, str] = about("Random values, in order.", {})
+    variables: dict[str, str] = about("Names that stay symbolic, with their domains.", {})
+    require: OneOrMore[str] = about("Conditions that a draw must meet.", [])
+    texts: dict[str, OneOrMore[Annotated[dict[str, str], BeforeValidator(_as_text_entry)]]] = about(
+        "Wordings to draw from, used as <<name>> or <<name.field>>.", {}
+    )
+    tables: dict[str, dict[str, OneOrMore[str]]] = about(
+        "Tables, used as <<name>>: each header with a vector, a matrix or a list of texts.", {}
+    )
+    question: str = about("Markdown with TeX and <<expressions>>.")
+    parts: dict[str, PartRecord] = about("The parts by id, in order.", min_length=1, max_length=26)
+    hints: OneOrMore[str] = about("From a nudge to the first step.", [])
+    solution: str = about("The worked solution.", "")
+    examples: list[ExampleRecord] = about("Cases worked by hand, which lint checks.", [])
+    plots: list[PlotRecord] = about("Pictures for practice.", [], max_length=4)
+
+
+class TopicRecord(Record):
+    title: str
+    refresher: str = about("One screen of Markdown with TeX.", "")
+
+
+class CatalogueRecord(Record):
+    """catalogue.yaml: the topics in teaching order, and the mistakes that templates share."""
+
+    topics: dict[str, TopicRecord] = {}
+    mistakes: dict[str, MistakeRecord] = {}

@@ -1,0 +1,29 @@
+"""Thin commands: parse options, call the library, print.
+
+Commands import the library inside their bodies, so that --help does not wait for it.
+"""
+
+import os
+
+import typer
+
+from quizgen.cli import problems
+from quizgen.cli.common import Commands
+
+app = typer.Typer(
+    cls=Commands,
+    help="Auto-graded exercises in likelihood and Bayes.",
+    epilog="Start with: quizgen practice",
+    no_args_is_help=True,
+    # Rich's help takes longer to import than everything else that --help needs.
+    rich_markup_mode=None,
+    pretty_exceptions_enable=False,
+    context_settings={"help_option_names": ["-h", "--help"]},
+)
+app.add_typer(problems.app)
+
+
+def main() -> None:
+    # NumPy only draws random numbers here, and starting its thread pool is slow.
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    app(prog_name="quizgen")

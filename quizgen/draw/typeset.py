@@ -1,0 +1,139 @@
+"""Writes one value of a variant as TeX: exactly, as decimals, or as a working."""
+
+import re
+from collections.abc import Mapping
+
+from graders.decimals import to_decimal
+from graders.maths.algebra import Algebra, tree_of
+from graders.maths.evaluator import Value
+from graders.maths.exact import Exact
+from graders.maths.printing import to_tex
+from graders.maths.tree import ONE, Call, Name, Node, Num, as_tree, free_names, is_call, substitute
+from graders.maths.working import Working
+from graders.quantity import Quantity, paired
+from quizgen.bank.model import Step
+from quizgen.bank.text import Insert
+from quizgen.bank.worksheet import Worksheet
+
+_FIGURES = 4
+_MOST_TERMS = 10
+_LONGEST_EXACT_TEX = 300
+_DOTS = Name("...")
+_BINDS_LEFT = re.compile(r"(?:[-+)]|\\(?:cdot|times|log|exp)|(?<![A-Za-z\\])[A-Za-z0-9])\s*$")
+_BINDS_RIGHT = re.compile(
+    r"\s*(?:[(A-Za-z]|\\(?:cdot|times|log|exp|left|beta|theta|mu|eta|lambda))"
+)
+
+
+class Typesetter:
+    def __init__(self, sheet: Worksheet[Algebra], symbols: Mapping[str, str]) -> None:
+        self.sheet = sheet
+        self.symbols = {**symbols, _DOTS.name: r"\cdots"}
+
+    def tex(self, tree: Node) -> str:
+        return to_tex(tree, self.symbols)
+
+    def trees(self, insert: Insert, step: Step) -> Value:
+        """A tree for a single value, and nested lists of trees for a vector or a matrix."""
+        if insert.style == "working":
+            return self.working(step, insert.figures)
+        if insert.style == "formula":
+            return step.expression.tree if step.expression else Name(step.name)
+        figures = (insert.figures or _FIGURES) if insert.style == "decimal" else None
+        return self._written(self.sheet.value(step), figures)
+
+    def inserted(self, insert: Insert, step: Step) -> str:
+        if insert.style == "result":
+            value = self.sheet.value(step)
+            return self.result(value, as_tree(self._written(value, insert.figures or _FIGURES)))
+        tree = as_tree(self.trees(insert, step))
+        return self._fitted(tree, insert) if insert.in_maths else self.tex(tree)
+
+    def result(self, value: Value, rounded: Node | None = None) -> str:
+        """The exact value, then its decimal value where that says more."""
+        exact = as_tree(self._written(value))
+        rounded = rounded or as_tree(self._written(value, _FIGURES))
+        shown, decimal = self.tex(exact), self.tex(rounded)
+        if shown == decimal or free_names(exact):
+            return shown
+        pairs = paired(Quantity.of(exact).approximately(), Quantity.of(rounded).approximately())
+        same = all(a == b for a, b in pairs)
+        is_rounded = not same and exact != tree_of(value)
+        return (
+            decimal
+            if is_rounded
+            else f"{shown} = {decimal}"
+            if same
+            else rf"{shown} \approx {decimal}"
+        )
+
+    def working(self, step: Step, figures: int | None = None) -> Value:
+        """The step's own formula, with the values of its inputs put in."""
+        if step.expression is None:
+            return self._written(self.sheet.value(step), figures)
+        tree = step.expression.tree
+        if isinstance(tree, Call) and tree.op == "index" and isinstance(tree.args[0], Name):
+            # One entry of a vector step shows that entry's working.
+            whole = self.working(step.inputs[tree.args[0].name], figures)
+            inputs = {name: self._written(self.sheet.value(s)) for name, s in step.inputs.items()}
+            return Working(self.sheet.maths.budget).evaluate(
+                tree, inputs | {tree.args[0].name: whole}
+            )
+        inputs = {
+            name: self._written(self.sheet.value(s), figures) for name, s in step.inputs.items()
+        }
+        if any(map(self.sheet.maths.is_array, inputs.values())):
+            return substitute(tree, {name: as_tree(value) for name, value in inputs.items()})
+        return _shortened(Working(self.sheet.maths.budget).evaluate(tree, inputs))
+
+    def _written(self, value: Value, figures: int | None = None) -> Value:
+        if type(value) is list:
+            return [self._written(entry, figures) for entry in value]
+        tree = tree_of(value)
+        if not isinstance(value, Exact) or (isinstance(tree, Num) and figures is None):
+            return tree
+        if figures is None and (len(value.terms) > _MOST_TERMS or _is_long(value)):
+            figures = _FIGURES + 2
+        if figures is None:
+            return tree
+        return to_decimal(Quantity.of(tree).approximately(), figures=figures)
+
+    def _fitted(self, tree: Node, insert: Insert) -> str:
+        """Brackets where the text around would change the meaning: never `+ -3` or `-2^2`."""
+        tex = self.tex(tree)
+        is_sum, negative = is_call(tree, "+"), tex.startswith("-")
+        left = _BINDS_LEFT.search(insert.before)
+        if tree == ONE and insert.after[:1].isalpha():
+            return ""
+        if (
+            insert.after.lstrip()[:1] in ("^", "!")
+            and isinstance(tree, Call)
+            and tree.op != "vector"
+        ):
+            return rf"\left({tex}\right)"
+        after_plus = bool(left) and insert.before.rstrip().endswith("+")
+        if (left and negative) or (
+            is_sum and ((left and not after_plus) or _BINDS_RIGHT.match(insert.after))
+        ):
+            return rf"\left({tex}\right)"
+        # A space keeps `<<mu>>x` from running into a command's name.
+        return tex + " " * insert.after[:1].isalpha()
+
+
+def _is_long(value: Exact) -> bool:
+    sizes = (
+        coefficient.height_bits() // 3 + sum(len(atom) for atom, _ in monomial)
+        for monomial, coefficient in value.terms.items()
+    )
+    return sum(sizes) > _LONGEST_EXACT_TEX
+
+
+def _shortened(value: Value) -> Value:
+    if type(value) is list:
+        return [_shortened(entry) for entry in value]
+    if not isinstance(value, Call):
+        return value
+    args = value.args
+    if value.op in ("+", "*") and len(args) > _MOST_TERMS:
+        args = (*args[:3], _DOTS, args[-1])
+    return Call(value.op, tuple(map(_shortened, args)))

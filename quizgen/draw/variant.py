@@ -1,0 +1,55 @@
+"""One set of values for a template, with the exact value of any step on demand."""
+
+import zlib
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
+
+from numpy.random import Generator, default_rng
+
+from graders.maths.errors import MathsError, Undefined
+from graders.maths.evaluator import Budget, Value
+from quizgen.bank.model import Expression
+from quizgen.bank.template import Condition, Template
+from quizgen.bank.worksheet import exact_worksheet
+from quizgen.errors import FileError, Place
+
+
+class Unsuitable(FileError):
+    """These values make a poor problem, but another draw may do."""
+
+
+class NoValue(FileError):
+    """An expression is undefined for these values."""
+
+
+@contextmanager
+def blamed_on(place: Place) -> Iterator[None]:
+    try:
+        yield
+    except MathsError as error:
+        kind = NoValue if isinstance(error, Undefined) else FileError
+        raise kind.at(place, f"This {error}.") from None
+    except RecursionError:
+        raise FileError.at(place, "This is nested too deeply to work out.") from None
+
+
+class Variant:
+    def __init__(
+        self, template: Template, seed: int, values: Mapping[str, Value], budget: Budget
+    ) -> None:
+        self.template, self.seed, self.values = template, seed, values
+        self.sheet = exact_worksheet(template, values, budget)
+
+    def value(self, expression: Expression) -> Value:
+        with blamed_on(expression.place):
+            return self.sheet.value(self.template.model.right.of(expression))
+
+    def holds(self, condition: Condition) -> bool:
+        if isinstance(condition, bool):
+            return condition
+        with blamed_on(condition.place):
+            return self.sheet.holds(self.template.model.right.of(condition))
+
+    def rng(self, purpose: str) -> Generator:
+        """A stream of its own for each shuffle and wording, so that none gives another away."""
+        return default_rng([self.seed, zlib.crc32(purpose.encode())])

@@ -1,0 +1,121 @@
+"""Fills a template's texts and tables in with one variant's values."""
+
+from collections.abc import Mapping
+from dataclasses import replace
+from functools import lru_cache
+
+from flint import fmpq
+
+from graders.maths.algebra import tree_of
+from graders.maths.arrays import shape_of
+from graders.maths.printing import to_text
+from graders.maths.tree import Num, substitute
+from quizgen.bank.model import Expression
+from quizgen.bank.template import Column
+from quizgen.bank.text import Insert, Reference, Text
+from quizgen.draw.typeset import Typesetter
+from quizgen.draw.variant import Variant, blamed_on
+from quizgen.errors import FileError
+
+_DEEPEST = 6
+
+
+class Writer:
+    def __init__(self, variant: Variant, wording: Mapping[str, int] | None = None) -> None:
+        self.variant, self.template = variant, variant.template
+        self.typesetter = Typesetter(variant.sheet, self.template.symbols)
+        self.wording = dict(wording or {})
+        self._depth = 0
+
+    def write(self, text: Text) -> str:
+        written = "".join(piece if isinstance(piece, str) else self._piece(piece) for piece in text)
+        self.variant.sheet.maths.budget.spend(len(written) // 8)
+        return written
+
+    def domain(self, text: Text) -> str:
+        """A variable's domain, whose values are in the maths language and not in TeX."""
+        return "".join(
+            to_text(tree_of(self.variant.value(piece.expression)))
+            if isinstance(piece, Insert)
+            else self.write((piece,))
+            for piece in text
+        )
+
+    def _piece(self, piece: Insert | Reference) -> str:
+        if isinstance(piece, Reference):
+            with blamed_on(piece.place):
+                return self._referred_to(piece)
+        with blamed_on(piece.expression.place):
+            tex = self.typesetter.inserted(piece, self.template.model.right.of(piece.expression))
+        return tex if piece.in_maths else _as_markdown(tex)
+
+    def _referred_to(self, reference: Reference) -> str:
+        name = reference.name
+        if self._depth > _DEEPEST:
+            raise FileError.at(reference.place, f"{name} refers to itself, or nests too deeply.")
+        self._depth += 1
+        self.variant.sheet.maths.budget.spend(20)
+        if name in self.template.tables:
+            written = self._table(self.template.tables[name], reference)
+        else:
+            written = self.write(
+                self.template.texts[name][self._pick(reference)].fields[reference.field]
+            )
+        self._depth -= 1
+        return written
+
+    def _pick(self, reference: Reference) -> int:
+        name, entries = reference.name, self.template.texts[reference.name]
+        if self.wording.get(name, len(entries)) >= len(entries):
+            allowed = [k for k, entry in enumerate(entries) if self.variant.holds(entry.when)]
+            if not allowed:
+                raise FileError.at(reference.place, f"No entry of {name} applies to this draw.")
+            many = len(allowed) > 1
+            self.wording[name] = allowed[
+                self.variant.rng(f"text {name}").integers(len(allowed)) if many else 0
+            ]
+        return self.wording[name]
+
+    def _table(self, columns: tuple[Column, ...], reference: Reference) -> str:
+        written = [cells for column in columns for cells in self._columns(column)]
+        if len(set(map(len, written))) != 1:
+            raise FileError.at(
+                reference.place, f"The columns of {reference.name} differ in length."
+            )
+        header, *rows = zip(*written, strict=True)
+        return "\n".join(f"| {' | '.join(row)} |" for row in (header, ["--:"] * len(header), *rows))
+
+    def _columns(self, column: Column) -> list[list[str]]:
+        """Each column's header, then its cells. A matrix makes several columns."""
+        cells = column.cells
+        if not isinstance(cells, Insert):
+            return [[self._header(column.header, 1), *map(self.write, cells)]]
+        step = self.template.model.right.of(cells.expression)
+        with blamed_on(cells.expression.place):
+            values = (
+                self.variant.sheet.value(step)
+                if cells.style == "result"
+                else self.typesetter.trees(cells, step)
+            )
+            rank = len(shape_of(values))
+            blocks = zip(*values, strict=True) if rank == 2 else [values if rank else [values]]
+            show = self.typesetter.result if cells.style == "result" else self.typesetter.tex
+            return [
+                [self._header(column.header, j), *(_as_markdown(show(entry)) for entry in block)]
+                for j, block in enumerate(blocks, start=1)
+            ]
+
+    def _header(self, header: Text, j: int) -> str:
+        def numbered(insert: Insert) -> Insert:
+            return replace(insert, expression=_with_column(insert.expression, j))
+
+        return self.write(tuple(numbered(p) if isinstance(p, Insert) else p for p in header))
+
+
+@lru_cache(maxsize=1024)
+def _with_column(expression: Expression, j: int) -> Expression:
+    return Expression(substitute(expression.tree, {"j": Num(fmpq(j))}), expression.place)
+
+
+def _as_markdown(tex: str) -> str:
+    return tex if tex.replace(".", "", 1).isdigit() else f"${tex.strip()}$"

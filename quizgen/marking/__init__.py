@@ -1,0 +1,5 @@
+"""Problem + answers -> Result."""
+
+from quizgen.marking.marker import Marker
+
+__all__ = ["Marker"]

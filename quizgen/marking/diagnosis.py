@@ -1,0 +1,44 @@
+"""Finds the mistakes that explain a wrong answer, and puts them into words."""
+
+from collections.abc import Mapping, Sequence
+
+from graders.answer import Answer
+from graders.maths.errors import MathsError
+from quizgen.bank.model import Expression, Mistake
+from quizgen.bank.template import WrongWay
+from quizgen.marking.values import StepValues
+
+
+def diagnose(values: StepValues, asked: Expression, answer: Answer) -> list[WrongWay]:
+    """Every single mistake that fits, and every pair of which neither half fits alone."""
+    ways = values.template.wrong_ways
+    singles = [way for way in ways(asked) if values.gives(way.step, answer)]
+    alone = {way.mistakes[0] for way in singles}
+    pairs = [
+        way
+        for way in ways(asked, 2)
+        if alone.isdisjoint(way.mistakes) and values.gives(way.step, answer)
+    ]
+    if pairs and answer.numbers:
+        # Among so many pairs one may be near by chance. It yields to a fit in every digit.
+        exact = [way for way in singles + pairs if _fits_every_digit(values, way, answer)]
+        pairs = [way for way in pairs if way in exact] if exact else pairs
+    first_of_each = {way.mistakes: way for way in reversed(singles + pairs)}
+    return [way for way in singles + pairs if first_of_each[way.mistakes] is way]
+
+
+def _fits_every_digit(values: StepValues, way: WrongWay, answer: Answer) -> bool:
+    try:
+        return answer.numbers[-1].is_rounding_of(values.quantity(way.step))
+    except MathsError:
+        return False
+
+
+def in_words(explanations: Sequence[Sequence[str]], mistakes: Mapping[str, Mistake]) -> str:
+    """Markdown with TeX."""
+    said = [" ".join(mistakes[id].says.strip() for id in together) for together in explanations]
+    if len(said) < 2:
+        return "".join(said)
+    opening = "Your answer fits more than one mistake. It is either:"
+    bullets = (f"- {'or: ' * bool(k)}{' '.join(text.split())}" for k, text in enumerate(said))
+    return "\n".join([opening, "", *bullets])

@@ -1,0 +1,140 @@
+"""Follow-through: whether an answer is right for the student's own earlier answers."""
+
+from collections.abc import Iterator, Mapping
+from contextlib import suppress
+from functools import lru_cache
+from itertools import chain, combinations
+from typing import NamedTuple, TypeVar
+
+from flint import fmpq
+
+from graders.answer import Answer
+from graders.maths.arrays import flatten
+from graders.maths.errors import MathsError
+from graders.maths.reading import entries
+from graders.maths.tree import Call, Name, Node, Num, free_names
+from graders.quantity import ANSWER_BUDGET
+from quizgen.bank.model import Expression, NoSuchPlan, Step
+from quizgen.bank.template import Template
+from quizgen.marking.values import StepValues
+
+T = TypeVar("T")
+
+_MOST_EARLIER_ANSWERS, _MOST_ROUTES = 4, 6
+_NEGLIGIBLE = fmpq(1, 10**18)
+
+
+class Earlier(NamedTuple):
+    """An earlier answer that a later one may build on."""
+
+    tree: Node
+    accepted: bool
+    # Wrong, but by a named mistake or by following through, and so no guess.
+    explained: bool = False
+
+
+class FollowThrough:
+    def __init__(self, drawn: StepValues, earlier: Mapping[str, Earlier]) -> None:
+        self.template, self.earlier = drawn.template, earlier
+        inputs = dict(drawn.inputs)
+        for part_id, own in earlier.items():
+            for name, position in _steps_answered(self.template, part_id):
+                entry = Call("index", (own.tree, Num(fmpq(position)))) if position else own.tree
+                inputs[_own(part_id, name)] = entry
+        size = sum(len(entries(own.tree) or ()) for own in earlier.values())
+        self.values = StepValues(self.template, inputs, ANSWER_BUDGET + 2000 * size)
+
+    def carries_rounding(self, asked: Expression, answer: Answer) -> bool:
+        accepted = tuple(id for id, own in self.earlier.items() if own.accepted)
+        steps = _steps_from_answers(self.template, asked, accepted)
+        return any(self.values.gives(step, answer) for step in steps)
+
+    def follows_slip(self, asked: Expression, answer: Answer) -> bool:
+        usable = tuple(id for id, own in self.earlier.items() if own.accepted or self._credible(id))
+        for step in _steps_from_answers(self.template, asked, usable):
+            wrong = [self.earlier[id] for id in step.answers if not self.earlier[id].accepted]
+            if not wrong or not self.values.gives(step, answer):
+                continue
+            if all(own.explained for own in wrong) or not self._is_trivial(step):
+                return True
+        return False
+
+    def _credible(self, part_id: str) -> bool:
+        """A guess earns nothing if it is impossible, or is all zeros or all ones."""
+        if self.earlier[part_id].explained:
+            return True
+        replacements = _replacements(self.template, part_id)
+        if not replacements or all(self._is_trivial(step) for _, step in replacements):
+            return False
+        return not any(map(self._fails, _constraints_on(self.template, part_id)))
+
+    def _fails(self, constraint: Step) -> bool:
+        if constraint.symbolic:
+            return False
+        try:
+            return not all(flatten(self.values.quantity(constraint).approximately()))
+        except MathsError:
+            return True
+
+    def _is_trivial(self, step: Step) -> bool:
+        if step.expression is None and free_names(self.values.inputs[step.name]):
+            return False
+        try:
+            values = flatten(self.values.quantity(step).approximately())
+        except MathsError:
+            return not step.symbolic
+        return all(x == 0 for x in values) or all(abs(x - 1) < _NEGLIGIBLE for x in values)
+
+
+def _own(part_id: str, name: str) -> str:
+    return f"{part_id}: {name}"
+
+
+def _steps_answered(template: Template, part_id: str) -> list[tuple[str, int]]:
+    """The steps that a part asks for, each with its position in a vector of steps, or 0."""
+    answer = template.parts[part_id].answer
+    if answer is None:
+        return []
+    if isinstance(answer.tree, Name):
+        return [(answer.tree.name, 0)]
+    listed = enumerate(entries(answer.tree) or (), start=1)
+    return [(entry.name, position) for position, entry in listed if isinstance(entry, Name)]
+
+
+@lru_cache(maxsize=1024)
+def _replacements(template: Template, part_id: str) -> tuple[tuple[str, Step], ...]:
+    symbolic, origin = bool(template.parts[part_id].record.variables), frozenset({part_id})
+    return tuple(
+        (name, Step(_own(part_id, name), symbolic=symbolic, answers=origin))
+        for name, _ in _steps_answered(template, part_id)
+    )
+
+
+@lru_cache(maxsize=1024)
+def _constraints_on(template: Template, part_id: str) -> list[Step]:
+    replacements = _replacements(template, part_id)
+    plan, steps = template.model.plan(replacements), []
+    for constraint in template.constraints:
+        if not dict(replacements).keys().isdisjoint(constraint.names):
+            with suppress(NoSuchPlan):
+                steps.append(plan.of(constraint))
+    return steps
+
+
+@lru_cache(maxsize=1024)
+def _steps_from_answers(
+    template: Template, asked: Expression, parts: tuple[str, ...]
+) -> list[Step]:
+    """Each way to compute `asked` from some of these parts' answers, by the model's routes."""
+    routes = [(a.tree.name, b) for a, b in template.identities if isinstance(a.tree, Name)]
+    steps: dict[Step, None] = {}
+    for used in _subsets(parts[-_MOST_EARLIER_ANSWERS:], len(parts)):
+        own = [change for part_id in used for change in _replacements(template, part_id)]
+        for route in _subsets(tuple(routes[:_MOST_ROUTES]), 2):
+            with suppress(NoSuchPlan):
+                steps[template.model.plan([*own, *route]).of(asked)] = None
+    return [step for step in steps if step.answers]
+
+
+def _subsets(items: tuple[T, ...], most: int) -> Iterator[tuple[T, ...]]:
+    return chain.from_iterable(combinations(items, size) for size in range(most + 1))

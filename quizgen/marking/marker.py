@@ -1,0 +1,129 @@
+"""Marks the parts of a problem in order, so that each can build on the ones before."""
+
+from collections.abc import Collection, Mapping
+from dataclasses import replace
+from fractions import Fraction
+from functools import cached_property
+
+from graders.answer import Answer
+from graders.maths.errors import MathsError, ReadError
+from graders.maths.tree import Node
+from graders.quantity import Quantity
+from graders.tolerance import EXACT
+from graders.verdict import Status, Verdict
+from quizgen.bank.template import WrongWay
+from quizgen.marking.diagnosis import diagnose, in_words
+from quizgen.marking.follow import Earlier, FollowThrough
+from quizgen.marking.values import StepValues, parsed_values
+from quizgen.problem import Part, Problem
+from quizgen.result import PartResult, Result
+
+_NOTHING = Fraction(0)
+_BLANK = Verdict(Status.INVALID, error=ReadError("Nothing was entered."))
+
+
+class Marker:
+    def __init__(self, problem: Problem) -> None:
+        self.problem, self.template = problem, problem.template
+
+    @cached_property
+    def values(self) -> StepValues:
+        return StepValues(self.template, parsed_values(self.problem.values))
+
+    @cached_property
+    def _with_decimal_commas(self) -> tuple[Part, ...]:
+        parts = self.problem.parts
+        return tuple(replace(part, rules=replace(part.rules, decimal_comma=True)) for part in parts)
+
+    def mark(
+        self, answers: Mapping[str, str], shown: Collection[str], decimal_comma: bool
+    ) -> Result:
+        for part_id in answers:
+            self.problem.part(part_id)
+        results: dict[str, PartResult] = {}
+        for part in self._with_decimal_commas if decimal_comma else self.problem.parts:
+            text = "" if answers.get(part.id) is None else str(answers[part.id])
+            results[part.id] = self._mark_part(part, text, results, shown)
+        return Result(results)
+
+    def wrong_ways(self, part: Part, verdict: Verdict) -> list[WrongWay]:
+        """The mistakes that explain an incorrect answer, with the steps that they lead to."""
+        asked = self.template.parts[part.id].answer
+        return diagnose(self.values, asked, part.grader.answer(verdict.sides)) if asked else []
+
+    def _mark_part(
+        self, part: Part, text: str, before: Mapping[str, PartResult], shown: Collection[str]
+    ) -> PartResult:
+        if not text.strip():
+            return PartResult(Status.INVALID, _NOTHING, part.points, _BLANK, blank=True)
+        verdict = part.check(text)
+        points = part.points if verdict.status == Status.CORRECT else _NOTHING
+        result = PartResult(verdict.status, points, part.points, verdict)
+        if verdict.status != Status.INCORRECT:
+            return result
+        template = self.template.parts[part.id]
+        followed = [id for id in template.follows if before[id].status == Status.INCORRECT]
+        followed = followed if set(shown).isdisjoint(template.follows) else []
+        if verdict.choice is not None:
+            option = part.options[verdict.choice]
+            explanations: tuple[tuple[str, ...], ...] = (
+                ((option.mistake,),) if option.mistake else ()
+            )
+            diagnosis = option.why or in_words(explanations, self.template.mistakes)
+            follows = False
+        else:
+            assert template.answer is not None
+            answer = part.grader.answer(verdict.sides)
+            earlier = self._earlier(before, followed)
+            own = FollowThrough(self.values, earlier) if earlier else None
+            if own and own.carries_rounding(template.answer, answer):
+                return replace(result, status=Status.CORRECT, points=part.points, carried=True)
+            explanations = tuple(way.mistakes for way in self.wrong_ways(part, verdict))
+            follows = bool(followed and own and own.follows_slip(template.answer, answer))
+            diagnosis = ""
+        slips = {mistake for id in followed for mistake in before[id].mistakes}
+        if carried_on := tuple(together for together in explanations if slips.issuperset(together)):
+            explanations, follows = carried_on, True
+        elif follows:
+            # Any other mistake that fits is a coincidence.
+            explanations = ()
+        credit = Fraction(template.record.follow_credit) * follows
+        return replace(
+            result,
+            points=part.points * credit,
+            explanations=explanations,
+            diagnosis=diagnosis or in_words(explanations, self.template.mistakes),
+            followed=credit > 0,
+        )
+
+    def _earlier(
+        self, before: Mapping[str, PartResult], followed: Collection[str]
+    ) -> dict[str, Earlier]:
+        """The wrong answers that may be followed, and the accepted ones that were rounded."""
+        earlier = {}
+        for part_id, result in before.items():
+            sides = result.verdict.sides
+            if sides and part_id in followed:
+                earlier[part_id] = Earlier(
+                    sides[-1], False, bool(result.mistakes or result.followed)
+                )
+            elif rounded := self._rounded_side(self.problem.part(part_id), result):
+                earlier[part_id] = Earlier(rounded, accepted=True)
+        return earlier
+
+    def _rounded_side(self, part: Part, result: PartResult) -> Node | None:
+        """The last side of an accepted answer that is good enough alone, if it is not exact."""
+        if result.status != Status.CORRECT or not result.verdict.sides:
+            return None
+        key = part.grader
+        if not isinstance(key.target, Quantity):
+            return None
+        if result.carried:
+            return result.verdict.sides[0]
+        try:
+            for side in reversed(result.verdict.sides):
+                if key.answer((side,)).matches(key.target):
+                    return None if Answer((side,), part.rules, EXACT).matches(key.target) else side
+        except MathsError:
+            pass
+        return None

@@ -1,0 +1,93 @@
+"""The values that a problem's steps take, for comparing an answer with wrong ways to work."""
+
+from collections.abc import Mapping
+from functools import cached_property
+from typing import Any
+
+from graders.answer import Answer, Target
+from graders.key import LONGEST_REFERENCE
+from graders.maths.algebra import Algebra, tree_of
+from graders.maths.balls import Balls
+from graders.maths.errors import MathsError
+from graders.maths.evaluator import Budget, Evaluator, Value
+from graders.maths.reading import parse
+from graders.maths.scope import Scope
+from graders.maths.tree import Name, Node, free_names
+from graders.quantity import ANSWER_BUDGET, KEY_BUDGET, Quantity
+from quizgen.bank.model import Step
+from quizgen.bank.template import Template
+from quizgen.bank.worksheet import Worksheet, exact_worksheet
+
+_NUMBERS = Scope({}, author=True)
+
+
+def parsed_values(values: Mapping[str, str]) -> dict[str, Node]:
+    return {name: parse(text, _NUMBERS, LONGEST_REFERENCE) for name, text in values.items()}
+
+
+class StepValues:
+    """Numeric steps go through balls, which is quickest; those with variables through algebra."""
+
+    def __init__(
+        self, template: Template, inputs: Mapping[str, Node], units: int = KEY_BUDGET
+    ) -> None:
+        self.template, self.inputs = template, inputs
+        self.budget = Budget(units)
+        self._balls: dict[int, Worksheet[Balls]] = {}
+        self._targets: dict[Step, Target | None] = {}
+
+    @cached_property
+    def exact(self) -> Worksheet[Algebra]:
+        values = _Evaluated(self.inputs)
+        sheet = exact_worksheet(self.template, values, self.budget)
+        values.maths = sheet.maths
+        return sheet
+
+    def _in_balls(self, precision: int) -> Worksheet[Balls]:
+        if precision not in self._balls:
+            values = _Evaluated(self.inputs)
+            values.maths = balls = Balls(self.budget, precision)
+            self._balls[precision] = Worksheet(balls, values)
+        return self._balls[precision]
+
+    def quantity(self, step: Step) -> Quantity:
+        """The value of a step that comes to a number or a vector."""
+        if not step.symbolic:
+            return Quantity(lambda balls: self._in_balls(balls.precision).value(step), self.budget)
+        tree = tree_of(self.exact.value(step))
+        if free_names(tree):
+            raise MathsError("depends on a variable")
+        return Quantity.of(tree, self.budget)
+
+    def target(self, step: Step, answer: Answer) -> Target | None:
+        """The step in a form to compare `answer` with, unless it cannot be such an answer."""
+        if answer.rules.kind != "formula":
+            if step not in self._targets:
+                self._targets[step] = self.quantity(step)
+            return self._targets[step]
+        tree = tree_of(self.exact.value(step))
+        return tree if free_names(tree) <= answer.rules.declared.scope.shapes.keys() else None
+
+    def gives(self, step: Step, answer: Answer) -> bool:
+        """A step that is undefined, or too hard, explains nothing."""
+        answer.budget.left = ANSWER_BUDGET // 4 + 40 * sum(answer.rules.shape)
+        try:
+            target = self.target(step, answer)
+            return target is not None and answer.matches(target)
+        except (MathsError, RecursionError):
+            return False
+
+
+class _Evaluated(dict[str, Value]):
+    maths: Evaluator[Any]
+
+    def __init__(self, trees: Mapping[str, Node]) -> None:
+        self.trees = trees
+
+    def __contains__(self, name: object) -> bool:
+        return name in self.trees
+
+    def __missing__(self, name: str) -> Value:
+        tree = self.trees[name]
+        value = self[name] = self.maths.evaluate(tree, {n: Name(n) for n in free_names(tree)})
+        return value

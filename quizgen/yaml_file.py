@@ -1,0 +1,182 @@
+"""Reads YAML into checked records. Every scalar stays text, and keeps its line."""
+
+import re
+from collections.abc import Iterator
+from pathlib import Path
+from typing import Any, TypeVar, get_args
+
+import yaml
+from pydantic import BaseModel, ValidationError
+from pydantic_core import ErrorDetails
+
+from quizgen.errors import Fault, FileError, Place, QuizgenError, suggestion
+
+R = TypeVar("R", bound=BaseModel)
+Route = tuple[str | int, ...]
+
+MAX_BYTES = 300_000
+_MAX_DEPTH, _MAX_VALUES = 12, 20_000
+_LOADER = getattr(yaml, "CBaseLoader", yaml.BaseLoader)
+_QUOTE_IT = "Put the whole value in single quotes."
+_SYNTAX_FIXES = {
+    "escape": "In double quotes a backslash is an escape. Use single quotes for TeX.",
+    "hexdecimal": "In double quotes a backslash is an escape. Use single quotes for TeX.",
+    "mapping values": f"A colon and a space start a new key. {_QUOTE_IT}",
+    "tab": "Indent with spaces, not tabs.",
+    "start any token": f"Indent with spaces, not tabs. If it starts with a sign: {_QUOTE_IT}",
+}
+
+
+def read_bytes(path: Path) -> bytes:
+    try:
+        with path.open("rb") as file:
+            return file.read(MAX_BYTES + 1)
+    except OSError as error:
+        raise QuizgenError(f"{path}: {error.strerror}.") from None
+
+
+class YamlFile:
+    def __init__(self, name: str, content: bytes) -> None:
+        self.name = name
+        self._lines: dict[Route, int] = {(): 1}
+        self._blocks: set[Route] = set()
+        self._anchors: dict[str, tuple[Any, int]] = {}
+        self._values = 0
+        self._faults: list[Fault] = []
+        if len(content) > MAX_BYTES:
+            raise FileError.at(self.place(), f"This file is over {MAX_BYTES // 1000} kB.")
+        try:
+            self.data = self._document(yaml.parse(content, Loader=_LOADER))
+        except yaml.MarkedYAMLError as error:
+            mark, problem = error.problem_mark, error.problem or ""
+            fix = next((fix for word, fix in _SYNTAX_FIXES.items() if word in problem), None)
+            fix = fix or f"Check the indentation. If a value holds [, {{ or quotes: {_QUOTE_IT}"
+            place = Place(name, mark.line + 1 if mark else 1)
+            raise FileError.at(place, f"This is not valid YAML: {problem}. {fix}") from None
+        except yaml.reader.ReaderError as error:
+            place = Place(name, content[: error.position].count(b"\n") + 1)
+            raise FileError.at(place, "This is not UTF-8 text. Save the file as UTF-8.") from None
+
+    def place(self, *route: str | int, line_within: int = 0) -> Place:
+        """Where a value is, or else the nearest thing that holds it."""
+        while route not in self._lines:
+            route = route[:-1]
+        return Place(self.name, self._lines[route] + (line_within + 1) * (route in self._blocks))
+
+    def record(self, kind: type[R]) -> R:
+        try:
+            record = kind.model_validate(self.data)
+        except ValidationError as error:
+            raise FileError([*self._faults, *self._explained(kind, error.errors())]) from None
+        if self._faults:
+            raise FileError(self._faults)
+        return record
+
+    def _document(self, events: Iterator[yaml.Event]) -> Any:
+        data = None
+        for event in events:
+            if isinstance(event, yaml.DocumentStartEvent):
+                found = self._node(next(events), events, ())
+                if data and found:
+                    raise FileError.at(
+                        self._at(event), "A file holds one document. Remove this ---."
+                    )
+                data = data or found
+        if not data:
+            raise FileError.at(self.place(), "This file is empty.")
+        return data
+
+    def _at(self, event: yaml.Event) -> Place:
+        return Place(self.name, event.start_mark.line + 1 if event.start_mark else 1)
+
+    def _node(self, event: Any, events: Iterator[Any], route: Route) -> Any:
+        before = self._values
+        self._values += 1
+        self._lines.setdefault(route, self._at(event).line)
+        if len(route) > _MAX_DEPTH or self._values > _MAX_VALUES:
+            limits = f"{_MAX_DEPTH} levels or {_MAX_VALUES:,} values, counting aliases"
+            raise FileError.at(self._at(event), f"This file has more than {limits}.")
+        if isinstance(event, yaml.AliasEvent):
+            if event.anchor not in self._anchors:
+                raise FileError.at(self._at(event), f"A leading * names an alias. {_QUOTE_IT}")
+            value, size = self._anchors[event.anchor]
+            self._values += size
+            return value
+        if event.tag:
+            self._faults.append(Fault(self._at(event), f"A leading ! is a YAML tag. {_QUOTE_IT}"))
+        if isinstance(event, yaml.ScalarEvent):
+            value = self._scalar(event, route)
+        elif isinstance(event, yaml.SequenceStartEvent):
+            value = []
+            while not isinstance(item := next(events), yaml.SequenceEndEvent):
+                value.append(self._node(item, events, (*route, len(value))))
+        else:
+            value = self._mapping(event, events, route)
+        if event.anchor:
+            self._anchors[event.anchor] = value, self._values - before
+        return value
+
+    def _scalar(self, event: yaml.ScalarEvent, route: Route) -> str:
+        self._values += len(event.value) // 100
+        if event.style in ("|", ">"):
+            self._blocks.add(route)
+        # "\beta" and "\theta" hold a backspace and a tab, and "\nu" a new line.
+        if event.style == '"' and re.search(r"[\x00-\x09\x0b-\x1f\x85\xa0]|\n[a-z]", event.value):
+            self._faults.append(Fault(self._at(event), _SYNTAX_FIXES["escape"]))
+        return str(event.value)
+
+    def _mapping(self, start: Any, events: Iterator[Any], route: Route) -> dict[str, Any]:
+        mapping: dict[str, Any] = {}
+        while not isinstance(event := next(events), yaml.MappingEndEvent):
+            if not isinstance(event, yaml.ScalarEvent):
+                raise FileError.at(self._at(event), f"A key must be plain text. {_QUOTE_IT}")
+            key = self._scalar(event, ())
+            if key in mapping:
+                first = self._lines[(*route, key)]
+                message = f'"{key}" is given twice, first on line {first}. Keep one.'
+                self._faults.append(Fault(self._at(event), message))
+            self._lines[(*route, key)] = self._at(event).line
+            following = next(events)
+            value = self._node(following, events, (*route, key))
+            left_empty = value == "" and not getattr(following, "style", None)
+            if left_empty and start.flow_style:
+                message = f'A comma inside {{...}} ended the value before "{key}". {_QUOTE_IT}'
+                self._faults.append(Fault(self._at(event), message))
+            elif not left_empty:
+                mapping[key] = value
+        return mapping
+
+    def _explained(self, kind: type[BaseModel], errors: list[ErrorDetails]) -> Iterator[Fault]:
+        for error in errors:
+            route, given = error["loc"], error["input"]
+            key = next((step for step in reversed(route) if isinstance(step, str)), "the file")
+            if error["type"] == "extra_forbidden":
+                message = f'"{key}" is not a known key. {suggestion(key, _keys(kind, route[:-1]))}'
+            elif error["type"] == "missing":
+                message = f'"{key}" is missing.'
+            elif error["type"] == "string_type":
+                sign = (
+                    "[ starts a YAML list"
+                    if isinstance(given, list)
+                    else '{ or ": " starts a mapping'
+                )
+                message = f'"{key}" must be text, but {sign}. {_QUOTE_IT}'
+            elif error["type"] in ("model_type", "dict_type"):
+                message = f'"{key}" must hold lines of the form "name: value".'
+            else:
+                message = f'"{key}": {error["msg"].removeprefix("Value error, ").rstrip(".")}.'
+            yield Fault(self.place(*route), message.strip())
+
+
+def _keys(kind: type[BaseModel], route: Route) -> list[str]:
+    """The keys allowed in the record at `route`."""
+    for step in route:
+        if step in kind.model_fields:
+            kind = _record_in(kind.model_fields[str(step)].annotation) or kind
+    return [field.alias or name for name, field in kind.model_fields.items()]
+
+
+def _record_in(annotation: Any) -> type[BaseModel] | None:
+    if isinstance(annotation, type) and issubclass(annotation, BaseModel):
+        return annotation
+    return next(filter(None, map(_record_in, get_args(annotation))), None)
