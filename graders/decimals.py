@@ -18,7 +18,7 @@ def leading_place(x: Real) -> int:
 
 
 def power_of_ten(place: int) -> Real:
-    return fmpq(10) ** place if magnitude(place) < 1000 else arb(10) ** place
+    return fmpq(10) ** place if abs(place) < 1000 else arb(10) ** place
 
 
 def _floor(x: Real) -> int:

@@ -91,7 +91,7 @@ def last_place(node: Node) -> int | None:
 
 def is_rounding(node: Node, key: Real, given: Real, precision: int) -> bool:
     place = last_place(node)
-    if place is None or magnitude(place) > 10**6:
+    if place is None or abs(place) > 10**6:
         return False
     half = power_of_ten(place) / 2
     error = magnitude(given - key)

@@ -7,7 +7,7 @@ import os
 
 import typer
 
-from quizgen.cli import problems
+from quizgen.cli import authoring, course, papers, pools, practice, problems, report
 from quizgen.cli.common import Commands
 
 app = typer.Typer(
@@ -20,7 +20,8 @@ app = typer.Typer(
     pretty_exceptions_enable=False,
     context_settings={"help_option_names": ["-h", "--help"]},
 )
-app.add_typer(problems.app)
+for commands in (practice, problems, authoring, course, report, papers, pools):
+    app.add_typer(commands.app)
 
 
 def main() -> None:

@@ -142,6 +142,7 @@ def _problem(variant: Variant, *, strict: bool, seen: Problem | None = None) -> 
             raise NoValue.at(condition.place, f"The model needs {to_text(condition.tree)}.")
     writer = Writer(variant, seen.wording if seen else None)
     keys = {}
+    shown = {part.id: part for part in seen.parts} if seen else {}
     for part in template.parts.values():
         if part.answer is not None:
             keys[part.id] = PartKey(part, writer)
@@ -150,9 +151,7 @@ def _problem(variant: Variant, *, strict: bool, seen: Problem | None = None) -> 
                     keys[part.id].require_exposure()
     with blamed_on(template.file.place()):
         parts = tuple(
-            keys[id].finished()
-            if id in keys
-            else choice_part(part, writer, seen.part(id) if seen else None)
+            keys[id].finished() if id in keys else choice_part(part, writer, shown.get(id))
             for id, part in template.parts.items()
         )
         return Problem(

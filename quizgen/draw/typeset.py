@@ -7,7 +7,7 @@ from graders.decimals import to_decimal
 from graders.maths.algebra import Algebra, tree_of
 from graders.maths.evaluator import Value
 from graders.maths.exact import Exact
-from graders.maths.printing import to_tex
+from graders.maths.tex import to_tex
 from graders.maths.tree import ONE, Call, Name, Node, Num, as_tree, free_names, is_call, substitute
 from graders.maths.working import Working
 from graders.quantity import Quantity, paired

@@ -1,0 +1,5 @@
+"""new, lint and schema: the template author's commands."""
+
+import typer
+
+app = typer.Typer()

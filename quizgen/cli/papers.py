@@ -1,0 +1,5 @@
+"""print: problem sets on paper."""
+
+import typer
+
+app = typer.Typer()

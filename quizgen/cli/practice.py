@@ -1,0 +1,5 @@
+"""practice and progress: the student's commands."""
+
+import typer
+
+app = typer.Typer()

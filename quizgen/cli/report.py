@@ -1,0 +1,5 @@
+"""report: what a class misunderstood."""
+
+import typer
+
+app = typer.Typer()
