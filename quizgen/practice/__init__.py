@@ -1,0 +1,1 @@
+"""Practice that tutors: the session, the history and the choice of the next problem."""
