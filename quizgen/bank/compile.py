@@ -53,7 +53,7 @@ def compile_template(
     template = Template(
         id=template_id,
         record=record,
-        file=file,
+        files=(file, model[0]) if model else (file,),
         sources=sources,
         scope=compiler.scope,
         variable_scope=Scope(variables),

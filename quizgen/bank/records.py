@@ -132,6 +132,7 @@ class TemplateRecord(StepsRecord):
     tables: dict[str, dict[str, OneOrMore[str]]] = about(
         "Tables, used as <<name>>: each header with a vector, a matrix or a list of texts.", {}
     )
+    variants: int | None = about("How few variants lint may accept. 10, by default.", None, ge=1)
     question: str = about("Markdown with TeX and <<expressions>>.")
     parts: dict[str, PartRecord] = about("The parts by id, in order.", min_length=1, max_length=26)
     hints: OneOrMore[str] = about("From a nudge to the first step.", [])

@@ -86,7 +86,8 @@ class PartTemplate:
 class Template:
     id: str
     record: TemplateRecord = field(repr=False)
-    file: YamlFile = field(repr=False)
+    # Its own file, then its model's.
+    files: tuple[YamlFile, ...] = field(repr=False)
     # The files that it is made from, by their names in the bank. Assignments freeze these.
     sources: Mapping[str, bytes] = field(repr=False)
     scope: Scope = field(repr=False)
@@ -109,6 +110,10 @@ class Template:
     solution: Text = field(repr=False)
     plots: tuple[PlotTemplate, ...] = field(repr=False)
     _ways: dict[tuple[Expression, int], list[WrongWay]] = field(default_factory=dict, repr=False)
+
+    @property
+    def file(self) -> YamlFile:
+        return self.files[0]
 
     @property
     def title(self) -> str:

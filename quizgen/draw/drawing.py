@@ -69,15 +69,24 @@ def rekey(problem: Problem, template: Template) -> Problem:
     if list(template.parts) != [part.id for part in problem.parts]:
         issued = ", ".join(part.id for part in problem.parts)
         raise QuizgenError(f"{template.id} must keep the parts that were issued: {issued}.")
-    maths = RandomValues(Budget(_BUDGET), default_rng(problem.seed))
-    values = read_given(template, {name: problem.values[name] for name in template.draws}, maths)
-    new = _problem(
-        Variant(template, problem.seed, values, maths.budget), strict=False, seen=problem
-    )
+    new = _problem(variant_of(problem, template), strict=False, seen=problem)
     parts = tuple(
         replace(a, prompt=b.prompt) for a, b in zip(new.parts, problem.parts, strict=True)
     )
     return replace(new, values=problem.values, question=problem.question, parts=parts)
+
+
+def variant_of(problem: Problem, template: Template | None = None) -> Variant:
+    """A drawn problem's values again, for its own template or a corrected one."""
+    template, maths = template or problem.template, Algebra(Budget(_BUDGET))
+    values = _given(template, {name: problem.values[name] for name in template.draws}, maths)
+    return Variant(template, problem.seed, values, maths.budget)
+
+
+def _given(template: Template, given: Mapping[str, object], maths: Algebra) -> dict[str, Value]:
+    values = read_given(template, given, maths)
+    maths.budget.left += _BUDGET_FOR_A_GIVEN_ENTRY * sum(len(flatten(v)) for v in values.values())
+    return values
 
 
 def depends_on_seed(template: Template, given: Mapping[str, object]) -> bool:
@@ -97,8 +106,7 @@ def _around_given(
     template: Template, seed: int, given: Mapping[str, object], maths: RandomValues
 ) -> Problem:
     """Given values need not make a good problem, but what is drawn beside them tries to."""
-    fixed = read_given(template, given, maths)
-    maths.budget.left += _BUDGET_FOR_A_GIVEN_ENTRY * sum(len(flatten(v)) for v in fixed.values())
+    fixed = _given(template, given, maths)
     allowance = maths.budget.left
     try:
         for _ in range(_DRAWS_AROUND_GIVEN * (len(fixed) < len(template.draws))):

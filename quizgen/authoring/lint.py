@@ -1,0 +1,133 @@
+"""Draws many variants of each template and reports every fault, with a seed that shows it."""
+
+import re
+from collections import Counter
+from collections.abc import Collection, Iterable, Iterator
+from contextlib import suppress
+from pathlib import Path
+
+from quizgen.authoring.lint_text import BAD_TEX, bad_tex, unused_mistakes
+from quizgen.authoring.lint_variant import example_faults, variant_faults
+from quizgen.bank.bank import BUILT_IN, Bank, files_in, load_bank
+from quizgen.bank.template import Template
+from quizgen.draw.drawing import MAX_DRAWS, draw_problem
+from quizgen.errors import Fault, FileError, QuizgenError, suggestion
+from quizgen.problem import Problem
+
+DRAWS = 25
+# With fewer draws kept than this, some seed among a large class's would find none.
+_SELDOM = 1 / 25
+_MOST_FAILURES = 3
+_ENOUGH_VARIANTS = 10
+_SEED = re.compile(r" ?\(seed \d+\)")
+
+
+def lint_folder(
+    folder: Path | None = None, only: Collection[str] = (), draws: int = DRAWS
+) -> dict[str, list[Fault]]:
+    """The faults of each template in `folder`, or of each built-in one."""
+    if folder and folder.is_file():
+        folder, only = folder.parent, [folder.stem]
+    bank, own = load_bank(folder), files_in(folder or BUILT_IN)
+    ids = [template_id for template_id in bank if template_id in own]
+    if not ids:
+        raise QuizgenError(f"{folder}: there are no templates here. They are .yaml files.")
+    chosen = [] if only else ids
+    for name in only:
+        if not (found := [id for id in ids if f"{id}/".startswith(name.rstrip("/") + "/")]):
+            raise QuizgenError(f'There is no template "{name}" here. {suggestion(name, ids)}')
+        chosen += found
+    return {template_id: lint(bank, template_id, draws) for template_id in chosen}
+
+
+def lint(bank: Bank, template_id: str, draws: int = DRAWS) -> list[Fault]:
+    """One fault for each kind at each place."""
+    try:
+        template = bank[template_id]
+    except FileError as error:
+        return list(error.faults)
+    tex = list(bad_tex(template))
+    faults = [
+        *_prerequisite_faults(bank, template),
+        *tex,
+        *unused_mistakes(template),
+        *example_faults(template),
+        # Bad TeX in the source would come up again, less exactly placed, in every variant.
+        *(
+            f
+            for f in _drawing_faults(template, draws)
+            if not (tex and f.message.startswith(BAD_TEX))
+        ),
+    ]
+    return sorted(_first_of_each_kind(faults))
+
+
+def _first_of_each_kind(faults: Iterable[Fault]) -> Iterable[Fault]:
+    kinds: dict[tuple[object, str], Fault] = {}
+    for fault in faults:
+        # What follows a colon is the detail of one variant.
+        kind = _SEED.sub("", fault.message).partition(":")[0]
+        kinds.setdefault((fault.place, kind), fault)
+    return kinds.values()
+
+
+def _prerequisite_faults(bank: Bank, template: Template) -> Iterator[Fault]:
+    place = template.file.place("prerequisites")
+    for earlier in template.record.prerequisites:
+        if earlier not in bank:
+            yield Fault(
+                place, f'There is no template "{earlier}". {suggestion(earlier, bank)}'.strip()
+            )
+    reached, pending = set[str](), list(template.record.prerequisites)
+    while pending:
+        if (earlier := pending.pop()) in bank and earlier not in reached:
+            reached.add(earlier)
+            with suppress(FileError):
+                pending += bank.record(earlier).prerequisites
+    if template.id in reached:
+        yield Fault(place, "These prerequisites lead back to this template.")
+
+
+def _drawing_faults(template: Template, draws: int) -> Iterator[Fault]:
+    problems: list[Problem] = []
+    rejections: Counter[Fault] = Counter()
+    first_seed: dict[Fault, int] = {}
+    failures = 0
+    for seed in range(draws):
+        heard: list[Fault] = []
+        try:
+            problem = draw_problem(template, seed, {}, heard.append)
+        except FileError as error:
+            yield from error.faults
+            failures += 1
+            if failures == _MOST_FAILURES or len(heard) == MAX_DRAWS:
+                return
+            continue
+        problems.append(problem)
+        rejections.update(heard)
+        for reason in heard:
+            first_seed.setdefault(reason, seed)
+        for place, message in variant_faults(problem, with_plots=len(problems) <= 2):
+            yield Fault(place, f"{message} (seed {seed})")
+    tried = len(problems) + rejections.total()
+    if problems and len(problems) / tried < _SELDOM:
+        worst = rejections.most_common(1)[0][0]
+        kept = f"Only {len(problems)} of {tried} draws were suitable (seed {first_seed[worst]})."
+        yield Fault(worst.place, f"{kept} Most often: {worst.message}")
+    yield from _too_few_variants(template, problems)
+
+
+def _too_few_variants(template: Template, problems: list[Problem]) -> Iterator[Fault]:
+    variants = {
+        (problem.question, *((p.prompt, frozenset(p.rules.options)) for p in problem.parts))
+        for problem in problems
+    }
+    # A formula to derive or a concept to check may have one form. Numbers can be copied.
+    is_numeric = any(part.kind in ("number", "vector") for p in problems[:1] for part in p.parts)
+    wanted = template.record.variants or _ENOUGH_VARIANTS * is_numeric
+    if len(variants) < min(wanted, (len(problems) + 1) // 2):
+        message = (
+            f"There are too few variants: {len(variants)} in seeds 0 to {len(problems) - 1}. "
+            f'Widen the draw or, if that is enough, say "variants: {len(variants)}".'
+        )
+        yield Fault(template.file.place("draw"), message)

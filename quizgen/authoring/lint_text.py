@@ -1,0 +1,72 @@
+"""Lint rules that need no draw: bad TeX, and mistakes that lead nowhere."""
+
+import re
+from collections.abc import Iterator
+from typing import Any
+
+from quizgen.bank.template import Template
+from quizgen.errors import Fault, Place
+from quizgen.render.markup import formulas
+from quizgen.render.mathml import TexError
+from quizgen.render.unicode_math import to_unicode
+from quizgen.yaml_file import Route, YamlFile
+
+BAD_TEX = "This is bad TeX"
+_PROSE = frozenset(
+    {"question", "solution", "hints", "ask", "text", "why", "says", "captions", "texts", "plots"}
+)
+_INSERT = re.compile(r"<<.+?>>", re.DOTALL)
+_CODE = re.compile(r"`[^`]*`")
+
+
+def bad_tex(template: Template) -> Iterator[Fault]:
+    for file in template.files:
+        for route, text in _strings(file.data, ()):
+            if route[0] == "symbols":
+                yield from tex_faults(f"${text}$", file.place(*route))
+            elif _PROSE.intersection(route):
+                yield from _located(file, route, _INSERT.sub(_stand_in, text))
+
+
+def _stand_in(insert: re.Match[str]) -> str:
+    return " x " + "\n" * insert[0].count("\n")
+
+
+def _strings(data: Any, route: Route) -> Iterator[tuple[Route, str]]:
+    if isinstance(data, str):
+        yield route, data
+    else:
+        for key, value in data.items() if isinstance(data, dict) else enumerate(data):
+            yield from _strings(value, (*route, key))
+
+
+def _located(file: YamlFile, route: Route, text: str) -> Iterator[Fault]:
+    for culprit, message in _tex_problems(text):
+        line = text[: max(0, text.find(culprit))].count("\n")
+        yield Fault(file.place(*route, line_within=line), message)
+
+
+def tex_faults(markdown: str, place: Place) -> Iterator[Fault]:
+    return (Fault(place, message) for _, message in _tex_problems(markdown))
+
+
+def _tex_problems(markdown: str) -> Iterator[tuple[str, str]]:
+    """Each piece of text at fault, and what is wrong with it."""
+    for tex in formulas(markdown):
+        try:
+            to_unicode(tex)
+        except TexError as error:
+            yield tex.strip(), f"{BAD_TEX}: {error}"
+    prose = re.sub(r"\\[$\\]|\$\$.+?\$\$|\$[^$]+\$", "", _CODE.sub("", markdown), flags=re.DOTALL)
+    if "$" in prose:
+        yield "$", f"{BAD_TEX}: a $ is never closed. For a dollar sign, write \\$."
+    elif stray := re.search(r"\\[A-Za-z]{2,}", prose):
+        yield stray[0], f"{BAD_TEX}: {stray[0]} stands outside $...$."
+
+
+def unused_mistakes(template: Template) -> Iterator[Fault]:
+    """A model's mistakes serve other templates too, but a template's own must matter here."""
+    for mistake, record in template.record.mistakes.items():
+        if record.replace and mistake not in template.possible_mistakes:
+            place = template.file.place("mistakes", mistake)
+            yield Fault(place, f"{mistake} cannot be exposed: it changes no part's answer.")

@@ -1,0 +1,116 @@
+"""Lint rules that look at one problem: its identities, keys, mistakes and text."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+
+from graders.answer import Answer
+from graders.key import target_of
+from graders.maths.algebra import tree_of
+from graders.maths.arrays import flatten
+from graders.maths.balls import with_enough_precision
+from graders.maths.errors import MathsError
+from graders.maths.evaluator import Budget
+from graders.maths.tree import free_names
+from graders.quantity import KEY_BUDGET, Quantity, are_equal, paired
+from graders.rules import Rules
+from graders.tolerance import EXACT
+from graders.verdict import Status
+from quizgen.authoring.lint_text import tex_faults
+from quizgen.bank.model import Expression
+from quizgen.bank.template import Template
+from quizgen.draw.drawing import variant_of
+from quizgen.draw.writer import Writer
+from quizgen.errors import Fault, FileError, QuizgenError
+from quizgen.plots import plots_after
+from quizgen.problem import Part, Problem
+
+
+def example_faults(template: Template) -> Iterator[Fault]:
+    for k, example in enumerate(template.record.examples):
+        try:
+            problem = template.draw(seed=0, given=example.given)
+            for part_id, key in example.keys.items():
+                part = problem.part(part_id)
+                # An example names the key itself, whatever form the part asks of students.
+                free = replace(part, rules=replace(part.rules, form=None, forbid=()))
+                if (verdict := free.check(key)).status != Status.CORRECT:
+                    found = (
+                        verdict.feedback if verdict.error else f"the key is {part.key}, not {key}."
+                    )
+                    place = template.file.place("examples", k, "keys", part_id)
+                    yield Fault(place, f"This example fails in {part_id}: {found}")
+        except QuizgenError as error:
+            yield Fault(template.file.place("examples", k), f"This example fails: {error}")
+
+
+def variant_faults(problem: Problem, *, with_plots: bool) -> Iterator[Fault]:
+    template = problem.template
+    for left, right in template.identities:
+        try:
+            if not _are_identical(problem, left, right):
+                yield Fault(left.place, "This identity does not hold.")
+        except MathsError as error:
+            yield Fault(left.place, f"This identity {error}.")
+        except FileError as error:
+            yield from error.faults
+    texts = {"question": [problem.question], "solution": [problem.solution], "hints": problem.hints}
+    for section, written in texts.items():
+        for text in written:
+            yield from _inserted_tex_faults(problem, text, section)
+    for part in problem.parts:
+        for text in (part.prompt, part.shown_key, *part.hints, *part.rules.options):
+            yield from _inserted_tex_faults(problem, text, "parts", part.id)
+        place = template.parts[part.id].place
+        yield from (Fault(place, message) for message in _marking_faults(problem, part))
+        try:
+            if with_plots:
+                plots_after(problem, part.id)
+        except FileError as error:
+            yield from error.faults
+
+
+def _inserted_tex_faults(problem: Problem, text: str, *route: str) -> Iterator[Fault]:
+    return tex_faults(text, problem.template.file.place(*route))
+
+
+def _are_identical(problem: Problem, left: Expression, right: Expression) -> bool:
+    template, values = problem.template, problem.marker.values
+    steps = [template.model.right.of(side) for side in (left, right)]
+    if not any(step.symbolic for step in steps):
+        return _agree(values.quantity(steps[0]), values.quantity(steps[1]))
+    writer = Writer(variant_of(problem))
+    trees = [tree_of(writer.variant.value(side)) for side in (left, right)]
+    domains = tuple((name, writer.domain(text)) for name, text in template.domains.items())
+    variables = domains if any(map(free_names, trees)) else ()
+    rules = Rules("formula" if variables else "number", variables)
+    key, _ = target_of(trees[0], variables)
+    return Answer((trees[1],), rules, EXACT, Budget(KEY_BUDGET)).matches(key)
+
+
+def _agree(a: Quantity, b: Quantity) -> bool:
+    def compare(precision: int) -> bool:
+        pairs = paired(a.at(precision), b.at(precision))
+        return all(are_equal(x, y, precision) for x, y in pairs)
+
+    return with_enough_precision(compare)
+
+
+def _marking_faults(problem: Problem, part: Part) -> Iterator[str]:
+    for key in dict.fromkeys(filter(None, (part.key, part.rounded))):
+        if (verdict := part.check(key)).status != Status.CORRECT:
+            yield f"This part rejects its own key: {key}. {verdict.feedback}".strip()
+    asked = problem.template.parts[part.id].answer
+    if asked and isinstance(key_value := part.grader.target, Quantity):
+        if any(flatten(key_value.approximately())) and part.check(_zeros(part)):
+            yield f"This part's tolerance accepts 0 for a key that is not 0: {part.key}."
+        # The key came from exact forms. Balls reach the same step by another road.
+        step = problem.template.model.right.of(asked)
+        if not _agree(key_value, problem.marker.values.quantity(step)):
+            yield f"The exact key differs from the model's value: {part.key}."
+
+
+def _zeros(part: Part) -> str:
+    zeros = "0"
+    for size in reversed(part.rules.shape):
+        zeros = f"[{', '.join([zeros] * size)}]"
+    return zeros

@@ -1,0 +1,32 @@
+"""A JSON Schema from the records, so that editors complete and check templates."""
+
+from typing import Any
+
+from pydantic.json_schema import GenerateJsonSchema, JsonSchemaValue
+from pydantic_core import core_schema
+
+from quizgen.bank.records import CatalogueRecord, ModelRecord, Record, TemplateRecord
+
+RECORDS: dict[str, type[Record]] = {
+    "template": TemplateRecord,
+    "model": ModelRecord,
+    "catalogue": CatalogueRecord,
+}
+
+
+class _AsEditorsSeeIt(GenerateJsonSchema):
+    def str_schema(self, schema: core_schema.StringSchema) -> JsonSchemaValue:
+        """We read every scalar as text, but to an editor 2 is a number and true a boolean."""
+        return {"type": ["string", "number", "boolean"]}
+
+    def function_before_schema(
+        self, schema: core_schema.BeforeValidatorFunctionSchema
+    ) -> JsonSchemaValue:
+        """Each shorthand in the records is a lone item for a list, or a text for a mapping."""
+        full = self.generate_inner(schema["schema"])
+        return {"anyOf": [full, full.get("items") or self.str_schema(core_schema.str_schema())]}
+
+
+def json_schema(kind: str = "template") -> dict[str, Any]:
+    schema = RECORDS[kind].model_json_schema(schema_generator=_AsEditorsSeeIt)
+    return {"$schema": _AsEditorsSeeIt.schema_dialect, **schema, "title": f"quizgen {kind}"}

@@ -1,0 +1,123 @@
+"""Help that uses a problem's own numbers: a wrong step beside the right one, and a breakdown."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+from graders.maths.errors import MathsError
+from graders.maths.evaluator import Value
+from graders.maths.reading import entries
+from graders.maths.tree import Name, Num, as_tree, walk
+from quizgen.bank.model import Expression, Step
+from quizgen.bank.records import PartRecord
+from quizgen.bank.template import PartTemplate
+from quizgen.draw.drawing import variant_of
+from quizgen.draw.keys import PartKey
+from quizgen.draw.writer import Writer
+from quizgen.problem import Part, Problem
+from quizgen.result import PartResult
+
+
+@dataclass(frozen=True)
+class Contrast:
+    """One step as TeX, with values put in but not worked out. A vector shows one entry."""
+
+    mistake: str
+    step: str
+    # The entry that is shown, counted from 1, or 0 for the whole step.
+    entry: int
+    wrong: str
+    right: str
+    # The parts whose keys can be read from the right working.
+    reveals: tuple[str, ...]
+
+
+@dataclass(frozen=True)
+class Stage:
+    part: Part
+    # The problem's own parts that ask for this same step.
+    reveals: tuple[str, ...]
+
+
+def contrasts(problem: Problem, part_id: str, result: PartResult) -> list[Contrast]:
+    """One for each mistake in the first explanation of a wrong answer. None for a choice."""
+    template = problem.template
+    asked = template.parts[part_id].answer
+    if asked is None or not result.explanations:
+        return []
+    ways = problem.marker.wrong_ways(problem.part(part_id), result.verdict)
+    slips = next((way.slips for way in ways if way.mistakes == result.explanations[0]), ())
+    typesetter = Writer(variant_of(problem)).typesetter
+    found = []
+    for slip in slips:
+        plan = template.model.plan(slip.replace)
+        used = {step.name for step in _upstream(plan.of(asked))}
+        for name in (name for name, _ in slip.replace if name in used):
+            right, wrong = template.model.right.step(name), plan.step(name)
+            try:
+                workings = typesetter.working(right), typesetter.working(wrong)
+            except MathsError:
+                continue
+            entry, good, bad = _first_difference(*workings)
+            shown = [typesetter.tex(as_tree(side)) for side in (bad, good)]
+            if shown[0] != shown[1]:
+                symbol = template.symbols.get(name) or typesetter.tex(Name(name.rpartition(".")[2]))
+                reveals = _parts_asking(problem, right, *right.inputs.values())
+                found.append(Contrast(slip.mistake, symbol, entry, shown[0], shown[1], reveals))
+                break
+    return found
+
+
+def _first_difference(right: Value, wrong: Value) -> tuple[int, Value, Value]:
+    if type(right) is not list:
+        return 0, right, wrong
+    wrongs = wrong if type(wrong) is list else [wrong] * len(right)
+    # log(3!) shows more than log(0!) does.
+    differing = [
+        (k, a, b) for k, (a, b) in enumerate(zip(right, wrongs, strict=False), 1) if a != b
+    ]
+    return max(differing, key=lambda pair: _telling(pair[1]), default=(0, right, wrong))
+
+
+def _telling(working: Value) -> int:
+    return sum(isinstance(node, Num) and node.value > 1 for node in walk(as_tree(working)))
+
+
+def breakdown(problem: Problem, part_id: str) -> list[Stage]:
+    """The captioned steps that lead to a part's answer, in order, each as a part to answer."""
+    template, part = problem.template, problem.template.parts[part_id]
+    if part.answer is None:
+        return []
+    goal, writer = template.model.right.of(part.answer), Writer(variant_of(problem))
+    stages = []
+    for step in _upstream(goal):
+        caption = template.captions.get(step.name)
+        if caption and step is not goal and step.expression and not step.symbolic:
+            record = PartRecord(ask=caption, answer=step.name)
+            answer = Expression(Name(step.name), step.expression.place)
+            asked = PartTemplate(step.name, record, answer.place, (caption,), answer)
+            stages.append(Stage(PartKey(asked, writer).finished(), _parts_asking(problem, step)))
+    return stages
+
+
+def _upstream(goal: Step) -> list[Step]:
+    """A step and all that it is computed from, inputs first."""
+    ordered: dict[Step, None] = {}
+
+    def visit(step: Step) -> None:
+        if step not in ordered:
+            for source in step.inputs.values():
+                visit(source)
+            ordered[step] = None
+
+    visit(goal)
+    return list(ordered)
+
+
+def _parts_asking(problem: Problem, *steps: Step) -> tuple[str, ...]:
+    def asked(part: PartTemplate) -> Iterator[Step]:
+        if part.answer:
+            whole = problem.template.model.right.of(part.answer)
+            yield from (whole, *(whole.inputs.values() if entries(part.answer.tree) else ()))
+
+    parts = problem.template.parts.values()
+    return tuple(part.id for part in parts if not set(steps).isdisjoint(asked(part)))
