@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from contextlib import suppress
 from pathlib import Path
 from typing import Any, TypeVar, get_args
 
@@ -63,13 +64,20 @@ class YamlFile:
             route = route[:-1]
         return Place(self.name, self._lines[route] + (line_within + 1) * (route in self._blocks))
 
-    def record(self, kind: type[R]) -> R:
+    def record(self, kind: type[R], faults: list[Fault] | None = None) -> R:
+        """Given a list of `faults`, adds to it the ones that leave a usable record."""
+        found, record = list(self._faults), None
         try:
             record = kind.model_validate(self.data)
         except ValidationError as error:
-            raise FileError([*self._faults, *self._explained(kind, error.errors())]) from None
-        if self._faults:
-            raise FileError(self._faults)
+            found += self._explained(kind, error.errors())
+            if faults is not None:
+                with suppress(ValidationError):
+                    record = kind.model_validate(self.data, extra="ignore")
+        if record is None or (found and faults is None):
+            raise FileError(found)
+        if faults is not None:
+            faults += found
         return record
 
     def _document(self, events: Iterator[yaml.Event]) -> Any:

@@ -8,7 +8,8 @@ from pathlib import Path
 
 from quizgen.authoring.lint_text import BAD_TEX, bad_tex, unused_mistakes
 from quizgen.authoring.lint_variant import example_faults, variant_faults
-from quizgen.bank.bank import BUILT_IN, Bank, files_in, load_bank
+from quizgen.bank.bank import Bank, load_bank
+from quizgen.bank.folder import BUILT_IN, files_in
 from quizgen.bank.template import Template
 from quizgen.draw.drawing import MAX_DRAWS, draw_problem
 from quizgen.errors import Fault, FileError, QuizgenError, suggestion
@@ -43,22 +44,16 @@ def lint_folder(
 def lint(bank: Bank, template_id: str, draws: int = DRAWS) -> list[Fault]:
     """One fault for each kind at each place."""
     try:
-        template = bank[template_id]
+        template, faults, drawable = bank.compiled(template_id)
     except FileError as error:
         return list(error.faults)
     tex = list(bad_tex(template))
-    faults = [
-        *_prerequisite_faults(bank, template),
-        *tex,
-        *unused_mistakes(template),
-        *example_faults(template),
+    faults += [*tex, *_prerequisite_faults(bank, template)]
+    if drawable:
+        faults += [*unused_mistakes(template), *example_faults(template)]
         # Bad TeX in the source would come up again, less exactly placed, in every variant.
-        *(
-            f
-            for f in _drawing_faults(template, draws)
-            if not (tex and f.message.startswith(BAD_TEX))
-        ),
-    ]
+        drawn = _drawing_faults(template, draws)
+        faults += (fault for fault in drawn if not (tex and fault.message.startswith(BAD_TEX)))
     return sorted(_first_of_each_kind(faults))
 
 

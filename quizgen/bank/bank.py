@@ -5,15 +5,13 @@ from collections.abc import Iterator, Mapping
 from functools import cached_property
 from pathlib import Path
 
-import question_bank
-from quizgen.bank.compile import compile_template
+from quizgen.bank.compile import Compiled, compile_template
+from quizgen.bank.folder import BUILT_IN, CATALOGUE, MODELS, files_in
 from quizgen.bank.records import CatalogueRecord, ModelRecord, TemplateRecord, TopicRecord
 from quizgen.bank.template import Template, topic_of
-from quizgen.errors import FileError, QuizgenError, suggestion
+from quizgen.errors import Fault, FileError, QuizgenError, suggestion
 from quizgen.yaml_file import YamlFile, read_bytes
 
-BUILT_IN = Path(question_bank.__file__).parent
-_MODELS, _CATALOGUE = "models/", "catalogue"
 _LEVELS = ("core", "intermediate", "advanced")
 
 
@@ -25,7 +23,7 @@ class Bank(Mapping[str, Template]):
     def __init__(self, files: Mapping[str, Path | bytes]) -> None:
         """`files` maps a name without .yaml to a path, or to content as in Template.sources."""
         self.files = files
-        self._ids = sorted(n for n in files if not n.startswith((_MODELS, f"{_CATALOGUE}:")))
+        self._ids = sorted(n for n in files if not n.startswith((MODELS, CATALOGUE)))
         self._contents: dict[str, bytes] = {}
         self._yaml: dict[str, YamlFile] = {}
         self._records: dict[str, TemplateRecord] = {}
@@ -42,16 +40,16 @@ class Bank(Mapping[str, Template]):
 
     def __getitem__(self, template_id: str) -> Template:
         if template_id not in self._templates:
-            self._templates[template_id] = self._compile(template_id)
+            template, faults, _ = self.compiled(template_id)
+            if faults:
+                raise FileError(faults)
+            self._templates[template_id] = template
         return self._templates[template_id]
 
     def record(self, template_id: str) -> TemplateRecord:
         """A template's title, level and so on, at less cost than the whole template."""
         if template_id not in self._records:
-            if template_id not in self:
-                close = suggestion(str(template_id), self) or "See them all with: quizgen list"
-                raise UnknownTemplate(f'There is no template "{template_id}". {close}')
-            self._records[template_id] = self._file(template_id).record(TemplateRecord)
+            self._records[template_id] = self._template_file(template_id).record(TemplateRecord)
         return self._records[template_id]
 
     @cached_property
@@ -103,7 +101,7 @@ class Bank(Mapping[str, Template]):
 
     @cached_property
     def _catalogue_names(self) -> list[str]:
-        return sorted(name for name in self.files if name.startswith(f"{_CATALOGUE}:"))
+        return sorted(name for name in self.files if name.startswith(CATALOGUE))
 
     def _file(self, name: str) -> YamlFile:
         if name not in self._yaml:
@@ -115,42 +113,30 @@ class Bank(Mapping[str, Template]):
             )
         return self._yaml[name]
 
-    def _compile(self, template_id: str) -> Template:
-        record, file, model = self.record(template_id), self._file(template_id), None
+    def _template_file(self, template_id: str) -> YamlFile:
+        if template_id not in self:
+            close = suggestion(str(template_id), self) or "See them all with: quizgen list"
+            raise UnknownTemplate(f'There is no template "{template_id}". {close}')
+        return self._file(template_id)
+
+    def compiled(self, template_id: str) -> Compiled:
+        """A template with its faults. Raises only when there is too little left to go on."""
+        file, model, faults = self._template_file(template_id), None, list[Fault]()
+        record = file.record(TemplateRecord, faults)
         mistakes, used = self.catalogue.mistakes, [template_id, *self._catalogue_names]
         if record.model:
-            name = _MODELS + record.model
+            name = MODELS + record.model
             if name not in self.files:
-                models = [n.removeprefix(_MODELS) for n in self.files if n.startswith(_MODELS)]
+                models = [n.removeprefix(MODELS) for n in self.files if n.startswith(MODELS)]
                 message = f'There is no model "{record.model}". {suggestion(record.model, models)}'
-                raise FileError.at(file.place("model"), message)
-            model = self._file(name), self._file(name).record(ModelRecord)
+                raise FileError([*faults, Fault(file.place("model"), message)])
+            model = self._file(name), self._file(name).record(ModelRecord, faults)
             used.append(name)
         sources = {name: self._contents[name] for name in used}
-        return compile_template(template_id, file, record, model, mistakes, sources)
-
-
-def files_in(folder: Path, rank: int = 1) -> dict[str, Path]:
-    """A folder's YAML files by their names in a bank. Catalogues add up, in order of `rank`."""
-    if not folder.is_dir():
-        raise QuizgenError(f"{folder}: there is no such folder of templates.")
-    files: dict[str, Path] = {}
-    for parent, folders, names in os.walk(folder):
-        folders[:] = [name for name in folders if not name.startswith((".", "__"))]
-        for path in (Path(parent, name) for name in sorted(names) if not name.startswith(".")):
-            # A link in a stranger's bank could point at any file, which errors would then quote.
-            if (
-                path.suffix.lower() in (".yaml", ".yml")
-                and path.is_file()
-                and not path.is_symlink()
-            ):
-                name = path.relative_to(folder).with_suffix("").as_posix()
-                name = f"{name}:{rank}" if name == _CATALOGUE else name
-                if files.setdefault(name, path) != path:
-                    raise QuizgenError(f"{path} and {files[name]} have the same id. Keep one.")
-    return files
+        compiled = compile_template(template_id, file, record, model, mistakes, sources)
+        return compiled._replace(faults=[*faults, *compiled.faults])
 
 
 def load_bank(folder: str | os.PathLike[str] | None = None) -> Bank:
     """The built-in templates, and those of `folder`, which replace any with the same id."""
-    return Bank({**files_in(BUILT_IN, rank=0), **(files_in(Path(folder)) if folder else {})})
+    return Bank({**files_in(BUILT_IN), **(files_in(Path(folder)) if folder else {})})

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable, Mapping
+from typing import NamedTuple
 
 from graders.maths.scope import Scope, Shape
 from quizgen.bank.assemble import Assembly
@@ -12,10 +13,18 @@ from quizgen.bank.model import Expression, Mistake, Model
 from quizgen.bank.records import MistakeRecord, ModelRecord, PlotRecord, TemplateRecord
 from quizgen.bank.template import Column, PlotTemplate, Template, Wording
 from quizgen.bank.text import compile_insert
-from quizgen.errors import Fault, FileError, suggestion
+from quizgen.errors import Fault, suggestion
 from quizgen.yaml_file import YamlFile
 
 _SIZES = re.compile(r"[\w)\]]\s*\[([\w\s,]+)\]\s*$")
+
+
+class Compiled(NamedTuple):
+    """A template with faults is good only for finding more of them."""
+
+    template: Template
+    faults: list[Fault]
+    drawable: bool
 
 
 def compile_template(
@@ -25,7 +34,7 @@ def compile_template(
     model: tuple[YamlFile, ModelRecord] | None,
     catalogue: Mapping[str, MistakeRecord],
     sources: Mapping[str, bytes],
-) -> Template:
+) -> Compiled:
     faults: list[Fault] = []
     variables = _variable_shapes(record)
     assembly, inherited = Assembly(), set[str]()
@@ -84,10 +93,9 @@ def compile_template(
         solution=compiler.text(record.solution, "solution"),
         plots=tuple(_plot(plot, k, compiler, record) for k, plot in enumerate(record.plots)),
     )
-    faults += broken_links(template) if not faults else []
-    if faults:
-        raise FileError(faults)
-    return template
+    drawable = set(faults) <= set(compiler.in_texts)
+    links = list(broken_links(template, exposure=drawable))
+    return Compiled(template, [*faults, *links], drawable and not links)
 
 
 def _variable_shapes(record: TemplateRecord) -> dict[str, Shape]:

@@ -28,6 +28,8 @@ class Compiler:
         references: Collection[str] = (),
     ) -> None:
         self.file, self.faults, self.references = file, faults, references
+        # Faults in a text alone leave the keys fit to be checked.
+        self.in_texts: list[Fault] = []
         self.scope = Scope(shapes, author=True, extra_functions=RANDOM_FUNCTIONS)
 
     def with_name(self, name: str) -> "Compiler":
@@ -66,9 +68,12 @@ class Compiler:
         def locate(line: int) -> Place:
             return self.file.place(*route, line_within=line)
 
+        before = len(self.faults)
         if source.count("<<") != len(re.findall(r"<<.+?>>", source, re.DOTALL)):
             self.fault("A << is never closed. Add >>.", *route)
-        return compile_text(source, locate, self.parse, self.references)
+        text = compile_text(source, locate, self.parse, self.references)
+        self.in_texts += self.faults[before:]
+        return text
 
     def texts(self, sources: Iterable[str], *route: str | int) -> tuple[Text, ...]:
         return tuple(self.text(source, *route, k) for k, source in enumerate(sources))

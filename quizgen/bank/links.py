@@ -15,7 +15,8 @@ def usable(model: Model, expressions: Iterable[Expression]) -> bool:
         return False
 
 
-def broken_links(template: Template) -> Iterator[Fault]:
+def broken_links(template: Template, *, exposure: bool) -> Iterator[Fault]:
+    """`exposure` is worth checking only when every step could be read."""
     for piece in _pieces(template):
         if isinstance(piece, Reference) and piece.name in template.texts:
             if any(piece.field not in entry.fields for entry in template.texts[piece.name]):
@@ -25,7 +26,7 @@ def broken_links(template: Template) -> Iterator[Fault]:
                 template.model.right.of(piece)
             except NoSuchPlan as error:
                 yield Fault(piece.place, f"This cannot be worked out: {error}.")
-    for part in template.parts.values():
+    for part in template.parts.values() if exposure else ():
         possible = {way.mistakes[0] for way in _ways(template, part.answer)}
         possible |= {mistake for option in part.options for mistake in option.mistakes}
         for mistake in {m for together in part.exposes for m in together} - possible:
