@@ -10,6 +10,7 @@ from markdown_it.utils import EnvType, OptionsDict
 
 from quizgen.render import markup
 from quizgen.render.characters import printable
+from quizgen.render.math_breaks import with_breaks
 from quizgen.render.mathml import to_mathml
 
 Maths = Literal["mathml", "tex"]
@@ -40,10 +41,21 @@ class _Renderer(RendererHTML):
         # Converted in either case, so that TeX which we refuse never reaches MathJax.
         mathml = to_mathml(tex, display)
         if env["maths"] == "mathml":
-            return mathml
+            return with_breaks(mathml)
         return rf"\[{escape(tex)}\]" if display else rf"\({escape(tex)}\)"
 
     math_inline_double = math_inline
+
+    def table_open(
+        self, tokens: Sequence[Token], index: int, options: OptionsDict, env: EnvType
+    ) -> str:
+        # A table that is too wide for a phone scrolls by itself.
+        return '<div class="scroll">' * (env["maths"] == "mathml") + "<table>\n"
+
+    def table_close(
+        self, tokens: Sequence[Token], index: int, options: OptionsDict, env: EnvType
+    ) -> str:
+        return "</table>" + "</div>" * (env["maths"] == "mathml") + "\n"
 
     def text(self, tokens: Sequence[Token], index: int, options: OptionsDict, env: EnvType) -> str:
         text = super().text(tokens, index, options, env)
