@@ -11,14 +11,11 @@ from quizgen.marking.values import StepValues
 
 def diagnose(values: StepValues, asked: Expression, answer: Answer) -> list[WrongWay]:
     """Every single mistake that fits, and every pair of which neither half fits alone."""
-    ways = values.template.wrong_ways
-    singles = [way for way in ways(asked) if values.gives(way.step, answer)]
+    ways = [*values.template.wrong_ways(asked), *values.template.wrong_ways(asked, 2)]
+    fitting = set(values.giving((way.step for way in ways), answer))
+    singles = [way for way in ways if way.step in fitting and len(way.slips) == 1]
     alone = {way.mistakes[0] for way in singles}
-    pairs = [
-        way
-        for way in ways(asked, 2)
-        if alone.isdisjoint(way.mistakes) and values.gives(way.step, answer)
-    ]
+    pairs = [way for way in ways if way.step in fitting and alone.isdisjoint(way.mistakes)]
     if pairs and answer.numbers:
         # Among so many pairs one may be near by chance. It yields to a fit in every digit.
         exact = [way for way in singles + pairs if _fits_every_digit(values, way, answer)]

@@ -47,15 +47,14 @@ class FollowThrough:
     def carries_rounding(self, asked: Expression, answer: Answer) -> bool:
         accepted = tuple(id for id, own in self.earlier.items() if own.accepted)
         steps = _steps_from_answers(self.template, asked, accepted)
-        return any(self.values.gives(step, answer) for step in steps)
+        return bool(self.values.giving(steps, answer))
 
     def follows_slip(self, asked: Expression, answer: Answer) -> bool:
         usable = tuple(id for id, own in self.earlier.items() if own.accepted or self._credible(id))
-        for step in _steps_from_answers(self.template, asked, usable):
+        steps = _steps_from_answers(self.template, asked, usable)
+        for step in self.values.giving(steps, answer):
             wrong = [self.earlier[id] for id in step.answers if not self.earlier[id].accepted]
-            if not wrong or not self.values.gives(step, answer):
-                continue
-            if all(own.explained for own in wrong) or not self._is_trivial(step):
+            if wrong and (all(own.explained for own in wrong) or not self._is_trivial(step)):
                 return True
         return False
 

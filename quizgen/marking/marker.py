@@ -74,7 +74,7 @@ class Marker:
         else:
             assert template.answer is not None
             answer = part.grader.answer(verdict.sides)
-            earlier = self._earlier(before, followed)
+            earlier = self._earlier(before, followed, shown)
             own = FollowThrough(self.values, earlier) if earlier else None
             if own and own.carries_rounding(template.answer, answer):
                 return replace(result, status=Status.CORRECT, points=part.points, carried=True)
@@ -97,17 +97,20 @@ class Marker:
         )
 
     def _earlier(
-        self, before: Mapping[str, PartResult], followed: Collection[str]
+        self, before: Mapping[str, PartResult], followed: Collection[str], shown: Collection[str]
     ) -> dict[str, Earlier]:
-        """The wrong answers that may be followed, and the accepted ones that were rounded."""
+        """The wrong answers that may be followed, and the accepted or shown roundings."""
         earlier = {}
         for part_id, result in before.items():
             sides = result.verdict.sides
-            if sides and part_id in followed:
+            part = self.problem.part(part_id)
+            if part_id in shown and part.rounded:
+                earlier[part_id] = Earlier(part.rules.read(part.rounded).sides[0], accepted=True)
+            elif sides and part_id in followed:
                 earlier[part_id] = Earlier(
                     sides[-1], False, bool(result.mistakes or result.followed)
                 )
-            elif rounded := self._rounded_side(self.problem.part(part_id), result):
+            elif rounded := self._rounded_side(part, result):
                 earlier[part_id] = Earlier(rounded, accepted=True)
         return earlier
 

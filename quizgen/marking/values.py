@@ -1,14 +1,15 @@
 """The values that a problem's steps take, for comparing an answer with wrong ways to work."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from functools import cached_property
 from typing import Any
 
 from graders.answer import Answer, Target
 from graders.key import LONGEST_REFERENCE
 from graders.maths.algebra import Algebra, tree_of
-from graders.maths.balls import Balls
-from graders.maths.errors import MathsError
+from graders.maths.arrays import flatten
+from graders.maths.balls import Balls, with_enough_precision
+from graders.maths.errors import Imprecise, MathsError
 from graders.maths.evaluator import Budget, Evaluator, Value
 from graders.maths.reading import parse
 from graders.maths.scope import Scope
@@ -59,7 +60,7 @@ class StepValues:
             raise MathsError("depends on a variable")
         return Quantity.of(tree, self.budget)
 
-    def target(self, step: Step, answer: Answer) -> Target | None:
+    def _target(self, step: Step, answer: Answer) -> Target | None:
         """The step in a form to compare `answer` with, unless it cannot be such an answer."""
         if answer.rules.kind != "formula":
             if step not in self._targets:
@@ -68,11 +69,42 @@ class StepValues:
         tree = tree_of(self.exact.value(step))
         return tree if free_names(tree) <= answer.rules.declared.scope.shapes.keys() else None
 
-    def gives(self, step: Step, answer: Answer) -> bool:
+    def giving(self, steps: Iterable[Step], answer: Answer) -> list[Step]:
+        """The steps whose value is this answer."""
+        if answer.numbers:
+            candidates = list(steps)
+            steps = with_enough_precision(lambda bits: self._near(candidates, answer, bits))
+        return [step for step in steps if self._gives(step, answer)]
+
+    def _near(self, steps: list[Step], answer: Answer, precision: int) -> list[Step]:
+        """Nearly every step is plainly not the answer, which one look at its first entry shows."""
+        sheet, margin = self._in_balls(precision), answer.tolerance.margin
+        try:
+            firsts = [flatten(side.value.at(precision))[0] for side in answer.numbers]
+        except Imprecise:
+            return steps
+        except MathsError:
+            return []
+        near = []
+        for step in steps:
+            try:
+                if not step.symbolic:
+                    value = flatten(sheet.value(step))[0]
+                    allowed = margin(value, precision)
+                    if all(abs(value - first) > allowed for first in firsts):
+                        continue
+            except Imprecise:
+                pass
+            except (MathsError, RecursionError):
+                continue
+            near.append(step)
+        return near
+
+    def _gives(self, step: Step, answer: Answer) -> bool:
         """A step that is undefined, or too hard, explains nothing."""
         answer.budget.left = ANSWER_BUDGET // 4 + 40 * sum(answer.rules.shape)
         try:
-            target = self.target(step, answer)
+            target = self._target(step, answer)
             return target is not None and answer.matches(target)
         except (MathsError, RecursionError):
             return False

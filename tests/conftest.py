@@ -1,0 +1,46 @@
+from textwrap import dedent
+
+import pytest
+from typer.testing import CliRunner
+
+from quizgen import load_bank
+from quizgen.cli import app
+
+
+@pytest.fixture(autouse=True)
+def _private_home(tmp_path_factory, monkeypatch):
+    """No test touches the real practice history or an instructor's own bank."""
+    monkeypatch.setenv("QUIZGEN_HOME", str(tmp_path_factory.getbasetemp() / "home"))
+    monkeypatch.delenv("QUIZGEN_BANK", raising=False)
+
+
+@pytest.fixture(scope="session")
+def bank():
+    return load_bank()
+
+
+@pytest.fixture
+def write_bank(tmp_path):
+    """Writes YAML files, given by id, and returns their folder."""
+
+    def write(files):
+        for name, text in files.items():
+            path = tmp_path / "bank" / f"{name}.yaml"
+            path.parent.mkdir(parents=True, exist_ok=True)
+            path.write_bytes(text if isinstance(text, bytes) else dedent(text).lstrip().encode())
+        return tmp_path / "bank"
+
+    return write
+
+
+@pytest.fixture
+def template_from(write_bank):
+    return lambda text: load_bank(write_bank({"t": text}))["t"]
+
+
+@pytest.fixture
+def cli():
+    def invoke(*arguments, **options):
+        return CliRunner().invoke(app, list(map(str, arguments)), catch_exceptions=False, **options)
+
+    return invoke

@@ -1,0 +1,36 @@
+import math
+
+import pytest
+
+from quizgen.explain import breakdown, contrasts
+from quizgen.plots import plots_after
+
+
+def test_a_wrong_step_stands_beside_the_right_one(total):
+    result = total.grade({"loglik": "log(648)"}).parts["loglik"]
+    mean, factorial = contrasts(total, "loglik", result)
+    assert (mean.mistake, mean.wrong, mean.reveals) == ("eta-for-mean", r"\log 3", ("means",))
+    assert r"\log 3" in mean.right and mean.right != mean.wrong
+    assert (factorial.wrong, factorial.right, factorial.reveals) == ("0", r"\log(2!)", ())
+
+
+def test_a_total_breaks_into_steps_that_can_be_answered(total):
+    stages = breakdown(total, "loglik")
+    assert [stage.reveals for stage in stages] == [(), ("means",), ("contributions",)]
+    for stage, answer in zip(stages, ["1.099, 1.792", "3, 6", "-1.496, -2.011"], strict=True):
+        assert stage.part.check(answer).status == "correct"
+
+
+def test_a_curve_follows_the_log_likelihood(total):
+    [plot] = plots_after(total, "likelihood")
+    assert plot.marks == {"here": pytest.approx(math.log(2))}
+    for slope, height in plot.series["curve"]:
+        expected = 6 * math.log(3) + 4 * slope - 3 - 3 * math.exp(slope) - math.log(48)
+        assert height == pytest.approx(expected)
+
+
+def test_bars_come_after_their_own_part(total):
+    [plot] = plots_after(total, "means")
+    assert plot.bars
+    assert plot.series["bars"] == ((1, pytest.approx(3)), (2, pytest.approx(6)))
+    assert plots_after(total, "loglik") == []
