@@ -79,7 +79,7 @@ class Algebra(Evaluator[Form]):
             return exact.total(args)
         if op == "*":
             self.budget.spend(len(args) ** 2 // 8)
-            return reduce(exact.product, args)
+            return exact.product_of(args)
         if op == "neg":
             return exact.negative(args[0])
         if op in ("exp", "e"):

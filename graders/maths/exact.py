@@ -6,7 +6,7 @@ is enough for exp(2 log 3 - 4) to become 9 exp(-4), at a small fraction of SymPy
 
 from __future__ import annotations
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from fractions import Fraction
 from functools import lru_cache, reduce
 from typing import TypeAlias
@@ -19,7 +19,7 @@ from graders.maths.tree import Call, Node, Num, add, multiply, negate, rational
 
 _LONGEST_ATOM = 500_000
 _LONGEST_RATIONAL = 20_000
-_LARGEST_MERGED_LOG = 1000
+_DIGITS_FOR_A_PRIME = 3
 _ONE = fmpq(1)
 
 
@@ -105,6 +105,12 @@ def product(a: Exact, b: Exact) -> Exact:
     return total(_term(coefficient * c, (*monomial, *m), decimal) for m, c in b.terms.items())
 
 
+def product_of(values: Sequence[Exact]) -> Exact:
+    """Several sums stay as factors, none of them multiplied out."""
+    several = sum(len(value.terms) > 1 for value in values) > 1
+    return reduce(product, map(_as_one_term, values) if several else values)
+
+
 def quotient(a: Exact, b: Exact) -> Exact:
     return product(a if b.rational is not None else _as_one_term(a), whole_power(b, -1))
 
@@ -133,7 +139,8 @@ def exp(value: Exact) -> Exact:
 
 def log(value: Exact) -> Exact:
     """The caller has checked that the value is positive."""
-    if len(value.terms) == 1:
+    # Split into primes, log(0.55) would no longer look like the number in the question.
+    if len(value.terms) == 1 and not (value.decimal and value.terms.get((), _ONE).q != 1):
         [(monomial, coefficient)] = value.terms.items()
         exponents = [
             (atom.exponent, power) for atom, power in monomial if atom.exponent is not None
@@ -216,9 +223,9 @@ def _sum_tree(terms: dict[Monomial, fmpq], decimal: bool) -> Node:
 
 def _log_trees(logs: dict[int, fmpq], decimal: bool) -> list[tuple[bool, Node]]:
     """log(9/2) while the fraction is short, and 7 log 3 - 5 log 2 when it is not."""
-    if all(c.q == 1 and abs(c) < 11 for c in logs.values()):
+    if all(c.q == 1 and abs(c) < 40 for c in logs.values()):
         merged = reduce(fmpq.__mul__, (fmpq(p) ** int(c.p) for p, c in logs.items()))
-        if max(merged.p, merged.q) <= _LARGEST_MERGED_LOG:
+        if len(str(merged.p * merged.q)) <= _DIGITS_FOR_A_PRIME * len(logs) + 1:
             flipped = merged.p == 1
             argument = _number_tree(1 / merged if flipped else merged, decimal)
             return [(flipped, Call("log", (argument,)))]

@@ -8,6 +8,8 @@ steps:
   probabilities: exp(contributions)
   loglik: sum(contributions)
   likelihood: exp(loglik)
+  # Whether exact forms are short enough to show. Real data get decimals.
+  by_hand: if(length(y) <= 6, all(8*mu = floor(8*mu) and mu <= 50 and y <= 12), 0)
 identities:
   - eta = log(mu)
   - probabilities = exp(-mu) * mu^y / y!
@@ -25,9 +27,9 @@ symbols:
   log_factorial: \log(y!)
   probabilities: p_i
 captions:
-  eta: The linear predictors $\eta_i$
+  eta: The linear predictors $\eta_i = x_i^T\beta$
   mu: The means $\mu_i$
-  contributions: The contributions $\ell_i$
+  contributions: The contributions $\ell_i = \log P(Y_i = y_i)$
   loglik: The log-likelihood $\ell$
 mistakes:
   eta-for-mean:
@@ -40,7 +42,7 @@ mistakes:
     replace: {contributions: y*eta - log_factorial}
   dropped-intercept:
     replace:
-      eta: eta - beta[1]*column(X, 1)
+      eta: if(all(column(X, 1) = 1), eta - beta[1], eta)
   added-probabilities:
     replace: {loglik: log(sum(probabilities))}
   multiplied-logs:

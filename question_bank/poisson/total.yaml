@@ -1,64 +1,141 @@
-title: Total log-likelihood
+title: The log-likelihood of a sample
 topic: poisson-likelihood
-prerequisites: [poisson/contribution]
+level: core
+prerequisites: [poisson/zero-count, poisson/joint]
 model: poisson-loglinear
 draw:
-  n: integer(2, 4)
+  n: pick(2, 3, 3, 4)
   X: columns(ones(n), vector(n, integer(0, 2)))
-  beta: "[log(integer(2, 4)), log(pick(1/2, 2, 3))]"
-  y: vector(n, integer(0, 5))
+  beta: >-
+    log(pick([2, 2], [2, 3/2], [2, 1/2], [3, 2], [4, 1/2], [4, 3/2], [6, 1/2], [8, 1/2],
+    [1/2, 2], [1/2, 3], [3/2, 2]))
+  y: each(integer(0, min(5, ceil(mu[i]) + 2)), i, 1, n)
 require:
-  - max(mu) <= 12 and max(y) >= 2
-  - max(mu) > min(mu)
+  - max(y) >= 2 and max(mu) > min(mu)
+steps:
+  p: length(beta)
+  # A story is told only of data that it fits.
+  story: if(p = 2 and by_hand, all(column(X, 1) = 1 and (column(X, 2) - 1)^3 = column(X, 2) - 1), 0)
+  reach: 2/max(1, abs(column(X, p)))
+texts:
+  setting:
+    - when: story
+      text: >-
+        A workshop counts the breakdowns $y_i$ of <<n>> machines. In each row $x_i$, the 1 is for
+        the intercept and $x_{i1}$ is the machine's age in years.
+    - when: story
+      text: >-
+        An ecologist counts the seedlings $y_i$ in <<n>> plots. In each row $x_i$, the 1 is for
+        the intercept and $x_{i1}$ is the number of times that the plot was mown.
+    - when: story
+      text: >-
+        A help desk counts its complaints $y_i$ on <<n>> days. In each row $x_i$, the 1 is for
+        the intercept and $x_{i1}$ is the number of software updates that day.
+    - when: story
+      text: >-
+        A laboratory counts the colonies $y_i$ on <<n>> plates. In each row $x_i$, the 1 is for
+        the intercept and $x_{i1}$ is the number of drops of an additive.
+    - when: not story
+      text: Each row of the table gives the covariates $x_i$ and the count $y_i$ of one observation.
+  work:
+    - when: by_hand
+      rows: <<exact_rows>>
+      sum: $$\ell(\beta) = <<result(loglik)>>$$
+      likelihood: $L(\beta) = \exp(\ell(\beta)) = <<result(likelihood)>>$
+    - when: not by_hand
+      rows: <<decimal_rows>>
+      sum: $$\ell(\beta) \approx <<working(loglik, 5)>> \approx <<decimal(loglik, 7)>>$$
+      likelihood: $L(\beta) = \exp(\ell(\beta)) \approx <<decimal(likelihood)>>$
 tables:
   data:
     $i$: each(i, i, 1, n)
     $x_{i<<j - 1>>}$: X
     $y_i$: y
-  steps:
+  exact_rows:
     $i$: each(i, i, 1, n)
     $\eta_i$: eta
     $\mu_i$: mu
     $y_i\eta_i - \mu_i - \log(y_i!)$: working(y*eta - mu - log(y!))
-    $\ell_i$: contributions
+    $\ell_i$: result(contributions)
+  decimal_rows:
+    $i$: each(i, i, 1, n)
+    $y_i$: y
+    $\eta_i$: decimal(eta, 5)
+    $\mu_i$: decimal(mu, 5)
+    $\log(y_i!)$: decimal(log_factorial, 5)
+    $\ell_i$: decimal(contributions, 5)
 question: |
-  Counts $y_i$ are independent and Poisson, with means $\mu_i = \exp(\eta_i)$ and linear
-  predictors $\eta_i = x_i^T\beta$. Each row of the table gives $x_i$ and $y_i$.
+  <<setting>>
 
   <<data>>
 
-  Take $\beta = <<beta>>$. All logs are natural.
+  The counts are independent and Poisson, with the log link and linear predictors
+  $\eta_i = x_i^T\beta$. Take $\beta = <<beta>>$. Logs are natural.
 parts:
   means:
-    ask: The means $\mu_i$
+    ask: Find the means $\mu_i$, in the order of the rows.
     answer: mu
-    exposes: [eta-for-mean]
+    labels: [\mu_i]
+    exposes: [eta-for-mean, dropped-intercept]
   contributions:
-    ask: The contributions $\ell_i = \log P(Y_i = y_i)$
+    ask: Find the contributions $\ell_i = \log P(Y_i = y_i)$, in the order of the rows.
     answer: contributions
+    labels: [\ell, l, l_i]
     follows: [means]
-    exposes: [eta-for-mean, dropped-factorial]
+    exposes: [eta-for-mean, dropped-factorial, eta-for-mean + dropped-factorial]
   loglik:
-    ask: The log-likelihood $\ell(\beta)$
+    ask: Find the log-likelihood $\ell(\beta)$, with every term kept.
     answer: loglik
     points: 2
-    labels: [log L]
+    labels: [l, log L]
     follows: [contributions]
-    exposes: [eta-for-mean, dropped-factorial, eta-for-mean + dropped-factorial, added-probabilities]
+    exposes:
+      - eta-for-mean
+      - dropped-factorial
+      - eta-for-mean + dropped-factorial
+      - dropped-intercept
+      - added-probabilities
+      - multiplied-logs
+      - log-base-10
   likelihood:
-    ask: The likelihood $L(\beta)$
+    ask: Find the likelihood $L(\beta)$.
     answer: likelihood
     follows: [loglik]
-    exposes: [eta-for-mean, dropped-factorial, eta-for-mean + dropped-factorial, added-probabilities]
+    exposes:
+      - eta-for-mean
+      - dropped-factorial
+      - eta-for-mean + dropped-factorial
+      - added-probabilities
 hints:
-  - Start from $\eta_i = x_i^T\beta$.
+  - Go one row at a time, from $\eta_i$ to the mean to the log of the probability.
+  - >-
+    The mean is $\mu_i = \exp(\eta_i)$, and $\ell_i = y_i\eta_i - \mu_i - \log(y_i!)$.
+    Independent probabilities multiply, so their logs add.
+  - The first row has $\eta_1 = <<eta[1]>>$, and so $\mu_1 = <<mu[1]>>$.
 solution: |
+  Independent probabilities multiply, so their logs add:
+
   $$\ell(\beta) = \sum [y_i\eta_i - \exp(\eta_i) - \log(y_i!)]$$
 
-  <<steps>>
+  For each row, find $\eta_i = x_i^T\beta$, then $\mu_i = \exp(\eta_i)$, then the contribution.
 
-  The contributions add: $$\ell(\beta) = <<working(loglik)>> = <<result(loglik)>>$$
-  and $L(\beta) = e^{\ell(\beta)} = <<result(likelihood)>>$.
+  <<work.rows>>
+
+  Add the last column:
+
+  <<work.sum>>
+
+  Undo the log to get <<work.likelihood>>.
+plots:
+  - title: The log-likelihood as the last coefficient varies
+    after: loglik
+    axis: last coefficient
+    between: ["beta[p] - reach", "beta[p] + reach"]
+    set: {beta: "each(if(j = length(beta), t, beta[j]), j, 1, length(beta))"}
+    series: {log-likelihood: loglik}
+    marks: {this β: "beta[p]"}
 examples:
   - given: {X: "[[1,0],[1,1]]", beta: "[log(3), log(2)]", y: "[2,0]"}
-    keys: {loglik: 2*log(3) - log(2) - 9}
+    keys: {means: "[3, 6]", loglik: log(9/2) - 9, likelihood: 9*exp(-9)/2}
+  - given: {X: "[[1,0],[1,1],[1,0]]", beta: "[0, log(2)]", y: "[0,2,1]"}
+    keys: {contributions: "[-1, log(2) - 2, -1]", loglik: log(2) - 4}

@@ -1,0 +1,67 @@
+title: From coefficients to means
+topic: poisson-likelihood
+level: core
+prerequisites: [poisson/probability]
+model: poisson-loglinear
+omit: [log-base-10]
+draw:
+  n: integer(3, 4)
+  X: columns(ones(n), sample([-1, 0, 1, 2, 3], n))
+  beta: "[log(pick(2, 3, 4, 5, 6, 8, 12)), log(pick(1/2, 3/2, 2, 3))]"
+require:
+  - max(mu) <= 100
+texts:
+  setting:
+    - when: length(beta) = 2 and all(column(X, 1) = 1)
+      text: >-
+        $Y_i$ counts the insects in trap $i$. Here $x_{i0} = 1$ is for the intercept, and
+        $x_{i1}$ is the temperature, in degrees above the seasonal average.
+    - when: length(beta) = 2 and all(column(X, 1) = 1)
+      text: >-
+        $Y_i$ counts the umbrellas sold in shop $i$. Here $x_{i0} = 1$ is for the intercept, and
+        $x_{i1}$ is the week's number of wet days, less the usual number.
+    - when: length(beta) = 2 and all(column(X, 1) = 1)
+      text: >-
+        $Y_i$ counts the seedlings in plot $i$. Here $x_{i0} = 1$ is for the intercept, and
+        $x_{i1}$ is the soil's pH minus 6.
+    - when: not (length(beta) = 2 and all(column(X, 1) = 1))
+      text: $Y_i$ is the count for observation $i$.
+tables:
+  data:
+    $i$: each(i, i, 1, n)
+    $x_{i<<j - 1>>}$: X
+  work:
+    $i$: each(i, i, 1, n)
+    $x_i^T\beta$: working(eta)
+    $\eta_i$: eta
+    $\mu_i$: mu
+question: |
+  In a Poisson regression with the log link, <<setting>> Each row of the table is one $x_i$.
+
+  <<data>>
+
+  The coefficients are $\beta = <<beta>>$. Logs are natural.
+parts:
+  predictors:
+    ask: Find the linear predictors $\eta_i$, in the order of the rows.
+    answer: eta
+    exposes: [dropped-intercept]
+  means:
+    ask: Find the means $\mu_i = E(Y_i)$, in the order of the rows.
+    answer: mu
+    follows: [predictors]
+    exposes: [eta-for-mean, dropped-intercept]
+hints:
+  - The log link says that the log of the mean is linear in the coefficients.
+  - For each row, $\eta_i = x_i^T\beta$, and then $\mu_i = \exp(\eta_i)$.
+  - The first row gives $\eta_1 = <<working(eta[1])>>$.
+solution: |
+  Multiply each row by $\beta$ to get $\eta_i = x_i^T\beta$. The link says
+  $\log \mu_i = \eta_i$, so $\mu_i = \exp(\eta_i)$.
+
+  <<work>>
+
+  Terms that add in $\eta_i$ multiply in $\mu_i$, because $\exp(a + b) = \exp(a)\exp(b)$.
+examples:
+  - given: {X: "[[1,0],[1,1]]", beta: "[log(3), log(2)]"}
+    keys: {predictors: "[log(3), log(6)]", means: "[3, 6]"}

@@ -1,0 +1,38 @@
+title: A Poisson probability
+topic: poisson-likelihood
+level: core
+prerequisites: []
+model: poisson-loglinear
+omit: [eta-for-mean, dropped-intercept, added-probabilities, multiplied-logs, log-base-10]
+draw:
+  mu: pick(integer(2, 8), uniform(1.2, 7.9, 0.1))
+  y: integer(max(2, floor(mu) - 3), ceil(mu) + 2)
+steps:
+  eta: log(mu)
+texts:
+  setting:
+    - {count: calls that reach a help desk in an hour, event: calls arrive in the next hour}
+    - {count: goals in a hockey match, event: goals are scored in the next match}
+    - {count: meteors seen in ten minutes, event: meteors are seen in the next ten minutes}
+    - {count: orders that a bakery takes in an hour, event: orders come in the next hour}
+    - {count: flaws in a roll of cloth, event: flaws are found in the next roll}
+question: |
+  The number $Y$ of <<setting.count>> is Poisson with mean $\mu = <<mu>>$.
+parts:
+  probability:
+    ask: Find $P(Y = <<y>>)$, the probability that exactly <<y>> <<setting.event>>.
+    answer: probabilities
+    labels: [P, p]
+    exposes: [dropped-factorial, dropped-mean, wrong-scale]
+hints:
+  - The Poisson mass function has three factors, an exponential, a power and a factorial.
+  - It is $P(Y = y) = e^{-\mu}\mu^y/y!$.
+  - Put in $\mu = <<mu>>$ and $y = <<y>>$, for which $y! = <<y!>>$.
+solution: |
+  Put $\mu = <<mu>>$ and $y = <<y>>$ into the Poisson mass function:
+
+  $$P(Y = y) = \frac{e^{-\mu}\mu^y}{y!} = <<working(exp(-mu) * mu^y / y!)>>
+  \approx <<decimal(probabilities)>>$$
+examples:
+  - given: {mu: 3, y: 2}
+    keys: {probability: 9*exp(-3)/2}
