@@ -1,30 +1,252 @@
-"""A run of problems in the terminal."""
+"""A run of problems in the terminal: reads each line, and acts on it."""
 
-from itertools import cycle, islice
+import itertools
+from collections.abc import Iterable
+from contextlib import suppress
 
-from quizgen.bank.bank import Bank
-from quizgen.render.problem_view import show_feedback, show_part, show_solution
-from quizgen.render.terminal import make_console, show
+from graders.maths.errors import ReadError
+from graders.maths.printing import to_text
+from graders.rules import Rules
+from graders.verdict import Status
+from quizgen.errors import suggestion
+from quizgen.explain import Stage
+from quizgen.practice.attempt import Attempt
+from quizgen.practice.calculator import Calculator
+from quizgen.practice.commands import COMMANDS, meanings, read_command
+from quizgen.practice.keyboard import Keyboard, Request, keyboard_for
+from quizgen.practice.screen import Screen, part_label, plural
+from quizgen.practice.tutor import Tutor
+from quizgen.render.problem_view import show_plain
+from quizgen.render.terminal import make_console
+
+EXAM_LENGTH = 5
+_ALWAYS = ("calc", "question", "help", "quit")
+_NOTATION = "Type maths as on a calculator: `2 log 3 - exp(-1)`, `5!/2^3` or `-7.496`."
 
 
-def practise(bank: Bank, name: str | None, count: int | None, seed: int | None) -> None:
-    console, right = make_console(), 0
-    ids = bank.select(name) if name else [id for ids in bank.by_topic().values() for id in ids]
+def practise(tutor: Tutor, count: int | None = None, *, exam: bool = False) -> None:
+    """Runs until `count` problems are done, or the student stops."""
+    screen = Screen(make_console())
+    session = Session(tutor, screen, keyboard_for(screen.console))
     try:
-        for number, template_id in enumerate(islice(cycle(ids), count)):
-            problem = bank[template_id].draw(None if seed is None else seed + number)
-            show(console, problem.question)
-            answers: dict[str, str] = {}
-            for part in problem.parts:
-                show_part(console, "", part.prompt, part.rules.options, part.instruction)
-                while True:
-                    answers[part.id] = input("> ")
-                    result = problem.grade(answers).parts[part.id]
-                    show_feedback(console, result)
-                    if result.status == "correct":
-                        right += 1
-                        break
-            show_solution(console, problem)
-    except (EOFError, KeyboardInterrupt):
-        console.print()
-    console.print(f"Parts right: {right}")
+        with suppress(EOFError, KeyboardInterrupt):
+            if exam:
+                session.sit_exam(count or EXAM_LENGTH)
+            else:
+                session.practise(count)
+        if exam:
+            session.mark_exam()
+    finally:
+        session.report_trouble()
+    screen.summary(tutor)
+
+
+class Session:
+    attempt: Attempt
+    calculator: Calculator
+    number: str
+
+    def __init__(self, tutor: Tutor, screen: Screen, keyboard: Keyboard) -> None:
+        self.tutor, self.screen, self.keyboard = tutor, screen, keyboard
+        self._trouble_reported = False
+
+    def practise(self, count: int | None) -> None:
+        if not self.tutor.learner.problems:
+            self.screen.markdown(f"{_NOTATION} `:help` lists the commands.", indent=0)
+        for number in itertools.islice(itertools.count(1), count):
+            self._begin(self.tutor.next(), number, count)
+            while not self.attempt.work.finished:
+                self._practise_part()
+            if any(part.outcome == "shown" for part in self.attempt.work.parts.values()):
+                self.screen.solution(self.attempt.problem)
+            # Plots wait for the end, as the key of a later part can often be read from one.
+            self.screen.plots(self.attempt.problem)
+            if self.keyboard.live and number != count:
+                self._pause()
+
+    def sit_exam(self, count: int) -> None:
+        opening = f"Exam: {plural(count, 'problem')}, one answer a part, and marks at the end."
+        self.screen.markdown(f"{opening} `:skip` leaves a part blank.", indent=0)
+        offered = {"skip": "Leave this part blank."} | _described(_ALWAYS)
+        offered["quit"] = "End the exam now, and see your marks."
+        for number, attempt in enumerate(itertools.islice(self.tutor.exam(), count), 1):
+            self._begin(attempt, number, count)
+            for part in attempt.problem.parts:
+                self.screen.part(part, part_label(attempt.problem, part))
+                while attempt.is_open(part.id):
+                    command, text = self._read(part.rules, offered, ":skip  :calc  :help")
+                    if command or not text:
+                        attempt.leave_blank()
+                    elif not (reply := attempt.hand_in(text)).counted:
+                        self.screen.feedback(part, reply.result)
+                    else:
+                        self.screen.say(f"Recorded: {reply.result.reading}", "dim")
+
+    def mark_exam(self) -> None:
+        # A problem that the student stopped at, and had not begun, is no part of the exam.
+        taken = [a for a in self.tutor.attempts if a.work.begun or a.work.finished]
+        for attempt in self.tutor.attempts:
+            while not attempt.work.finished:
+                attempt.leave_blank()
+        self.screen.marked_paper(taken)
+
+    def report_trouble(self) -> None:
+        if self.tutor.trouble and not self._trouble_reported:
+            self._trouble_reported = True
+            text = f"{self.tutor.trouble} Practice goes on, but is not saved."
+            self.screen.say(text, "yellow", indent=0)
+
+    def _begin(self, attempt: Attempt, number: int, count: int | None) -> None:
+        self.attempt, self.calculator = attempt, Calculator(attempt.problem)
+        self.number = f"Problem {number}" + f" of {count}" * bool(count)
+        why, topic = attempt.why, attempt.problem.template.topic
+        if attempt.work.purpose == "new" and self.tutor.is_new_topic(topic):
+            why += " Type :refresher for the topic on one screen."
+        self.screen.question(attempt.problem, self.number, why)
+        self.screen.recap(attempt)
+        attempt.save()
+
+    def _practise_part(self) -> None:
+        attempt, part, screen = self.attempt, self.attempt.part, self.screen
+        screen.part(part, part_label(attempt.problem, part))
+        offered = _described(name for name in COMMANDS if name != "back")
+        while attempt.is_open(part.id):
+            command, text = self._read(part.rules, offered, ":hint  :steps  :skip  :calc  :help")
+            if command == "hint":
+                self._hint()
+            elif command == "steps":
+                self._steps()
+            elif command == "skip":
+                attempt.skip()
+                if not attempt.work.finished:
+                    screen.markdown(f"The answer is {part.shown_key}")
+                    screen.say("The worked solution follows the last part.", "dim")
+            elif command == "solution":
+                while not attempt.work.finished:
+                    attempt.skip()
+            elif not text:
+                screen.say("Type an answer, or :help.", "dim")
+            else:
+                reply = attempt.answer(text)
+                screen.reply(part, reply)
+                if attempt.is_open(part.id):
+                    tried = reply.counted or reply.repeated
+                    free = "That cost no attempt. Type it again."
+                    screen.say(f"Try again, or {self._help_left()}" if tried else free, "dim")
+
+    def _help_left(self) -> str:
+        """The one piece of help that suits best now."""
+        work = self.attempt.work.parts[self.attempt.part.id]
+        if self.attempt.hints_left() and work.misses < 3:
+            return "type :hint."
+        if not work.led and self.attempt.stages():
+            return "type :steps to go one step at a time."
+        return "type :skip to see the answer."
+
+    def _hint(self) -> None:
+        if hint := self.attempt.hint():
+            last = "" if self.attempt.hints_left() else "Last "
+            self.screen.markdown(f"**{last}{'hint' if last else 'Hint'}:** {hint}")
+        else:
+            self.screen.say(f"There are no more hints here. Answer, or {self._help_left()}")
+
+    def _steps(self) -> None:
+        part, stages = self.attempt.part, self.attempt.stages()
+        if not stages:
+            self.screen.say(f"There is only one step to go here. Answer, or {self._help_left()}")
+            return
+        failed = False
+        for number, stage in enumerate(stages, 1):
+            self.screen.part(stage.part, f"Step {number} of {len(stages)}.")
+            if (missed := self._step(stage, failed)) is None:
+                break
+            failed = failed or missed
+        self.screen.part(part, "Now the answer.")
+
+    def _step(self, stage: Stage, failed_before: bool) -> bool | None:
+        """Whether the step was missed on the way, or None if the student leaves the steps."""
+        offered = {"skip": "Show this step's value."} | _described(("back", "refresher", *_ALWAYS))
+        missed = False
+        while True:
+            command, text = self._read(stage.part.rules, offered, ":skip  :back  :calc  :help")
+            if command == "back":
+                return None
+            if command == "skip":
+                self.attempt.take_stage(stage)
+                self.screen.markdown(f"This step gives {stage.part.shown_key}")
+                return True
+            result = self.attempt.answer_stage(stage, text)
+            self.screen.feedback(stage.part, result)
+            if result.status == Status.CORRECT:
+                return missed
+            if result.status == Status.INCORRECT and not result.other_reading:
+                first = "This is the first step that fails. " * (not (failed_before or missed))
+                self.screen.say(f"{first}Try again, or type :skip to see it.", "dim")
+                missed = True
+
+    def _pause(self) -> None:
+        """Leaves the feedback on the screen until the student is ready."""
+        offered = {"solution": "Show the worked solution."} | _described(("refresher", *_ALWAYS))
+        self.screen.gap()
+        while self._read(None, offered, "Enter for the next problem  :solution  :quit")[0]:
+            self.screen.solution(self.attempt.problem)
+            self.screen.gap()
+
+    def _read(self, rules: Rules | None, offered: dict[str, str], tip: str) -> tuple[str, str]:
+        """The next command, or else answer. It deals with the commands that change nothing."""
+        while True:
+            self.report_trouble()
+            line = self.keyboard.read(Request(offered, self.calculator, rules, tip)).strip()
+            if not (command := read_command(line)):
+                return "", line
+            match meanings(command[0], offered):
+                case ["quit"]:
+                    raise EOFError
+                case ["help"]:
+                    self.screen.commands(offered)
+                    self.screen.markdown(_NOTATION)
+                case ["calc"]:
+                    self._calculate(command[1])
+                case ["refresher"]:
+                    self._refresher()
+                case ["question"]:
+                    self._question_again()
+                case [name]:
+                    return name, ""
+                case []:
+                    close = suggestion(f":{command[0]}", (f":{name}" for name in offered))
+                    self.screen.say(f"There is no command :{command[0][:40]} here. {close}")
+                case several:
+                    self.screen.say(f"Did you mean :{' or :'.join(several)}?")
+
+    def _calculate(self, text: str) -> None:
+        if not text:
+            known = ", ".join(self.calculator.values)
+            self.screen.markdown("Try `:calc 2 log 3 - 3`, or `:calc m = exp(2)` to name a result.")
+            self.screen.say(f"It knows {known}." * bool(known))
+            return
+        try:
+            tree, value = self.calculator.evaluate(text, keep=True)
+        except ReadError as error:
+            show_plain(self.screen.console, str(error))
+        else:
+            self.screen.say(f"{to_text(tree)} = {to_text(value)}")
+
+    def _refresher(self) -> None:
+        topic = self.tutor.bank.topic(self.attempt.problem.template.topic)
+        self.screen.gap()
+        self.screen.say(topic.title, "bold", indent=0)
+        self.screen.markdown(topic.refresher or "This topic has no refresher.", indent=0)
+        self.screen.gap()
+        self.screen.say("Type :question to see the question again.", "dim")
+
+    def _question_again(self) -> None:
+        attempt = self.attempt
+        self.screen.question(attempt.problem, self.number)
+        self.screen.recap(attempt)
+        if not attempt.work.finished:
+            self.screen.part(attempt.part, part_label(attempt.problem, attempt.part))
+
+
+def _described(names: Iterable[str]) -> dict[str, str]:
+    return {name: COMMANDS[name] for name in names}

@@ -1,0 +1,185 @@
+"""One problem in progress: its answers, its help, and what they count for."""
+
+import hashlib
+import json
+from collections.abc import Callable, Iterable
+from dataclasses import replace
+from fractions import Fraction
+from typing import Any, NamedTuple
+
+from graders.key import target_of
+from graders.maths.errors import MathsError
+from graders.verdict import Status, Verdict
+from quizgen.explain import Contrast, Stage, breakdown, contrasts
+from quizgen.marking.diagnosis import in_words
+from quizgen.practice.work import PartWork, Purpose, Work
+from quizgen.problem import Part, Problem
+from quizgen.result import PartResult, Result
+
+
+class Reply(NamedTuple):
+    result: PartResult
+    # False for an answer that is unreadable, undecided, right if read another way, or a repeat.
+    counted: bool
+    repeated: bool = False
+    contrasts: tuple[Contrast, ...] = ()
+
+
+def fingerprint(problem: Problem) -> str:
+    asked = [problem.question, [(p.id, p.prompt, p.rules.options, p.key) for p in problem.parts]]
+    return hashlib.sha256(json.dumps(asked).encode()).hexdigest()[:16]
+
+
+def blank_work(problem: Problem, purpose: Purpose, now: float) -> Work:
+    parts = {p.id: PartWork(float(p.points), tuple(p.mistakes)) for p in problem.parts}
+    return Work(problem.template.id, problem.seed, fingerprint(problem), now, purpose, parts)
+
+
+class Attempt:
+    """Parts are taken in order. `on_change` hears of each answer and each piece of help."""
+
+    def __init__(
+        self, problem: Problem, work: Work, why: str, on_change: Callable[[Work], None]
+    ) -> None:
+        self.problem, self.work, self.why = problem, work, why
+        self._on_change = on_change
+
+    @property
+    def part(self) -> Part:
+        """The part to answer now, while the work is not finished."""
+        return next(part for part in self.problem.parts if self.is_open(part.id))
+
+    def is_open(self, part_id: str) -> bool:
+        return self.work.parts[part_id].outcome == "open"
+
+    def save(self) -> None:
+        self._on_change(self.work)
+
+    def result(self, **latest: str) -> Result:
+        """The marks for the last answer to each part."""
+        parts = self.work.parts
+        shown = [id for id, part in parts.items() if part.outcome == "shown"]
+        answers = {id: p.answers[-1] for id, p in parts.items() if p.answers and id not in shown}
+        return self.problem.grade(answers | latest, shown=shown)
+
+    def answer(self, text: str) -> Reply:
+        """Marks the current part, which stays open until it is right."""
+        part, result = self.part, self._marked(text)
+        if result.status == Status.CORRECT:
+            self._record(text, result, outcome="right")
+            return Reply(result, counted=True)
+        if not _is_marked(result):
+            return Reply(result, counted=False)
+        earlier = (part.check(answer) for answer in self.work.parts[part.id].answers)
+        if any(_same(part, result.verdict, verdict) for verdict in earlier):
+            return Reply(result, counted=False, repeated=True)
+        # Of two mistakes that both fit, neither can be called the student's step.
+        named = len(result.explanations) == 1
+        shown = tuple(contrasts(self.problem, part.id, result)) if named else ()
+        self._lead(id for contrast in shown for id in contrast.reveals)
+        self._record(text, result)
+        return Reply(result, counted=True, contrasts=shown)
+
+    def hand_in(self, text: str) -> Reply:
+        """Takes one readable answer to the current part, right or wrong, as an exam does."""
+        result = self._marked(text)
+        if result.status in (Status.INVALID, Status.UNDECIDED):
+            return Reply(result, counted=False)
+        wrong = "followed" if result.followed else "missed"
+        self._record(text, result, outcome="right" if result.status == Status.CORRECT else wrong)
+        return Reply(result, counted=True)
+
+    def leave_blank(self) -> None:
+        self._change(self.part.id, outcome="blank")
+        self.save()
+
+    def skip(self) -> None:
+        """Gives up the current part, whose key may now be shown."""
+        self._change(self.part.id, outcome="shown")
+        self.save()
+
+    def hints_left(self) -> list[str]:
+        """Parts without hints of their own share the problem's, and unseen ones come first."""
+        taken = self.work.parts[self.part.id].hints
+        if own := self.part.hints:
+            return list(own[taken:])
+        shared = self.problem.hints
+        seen = sum(self.work.parts[p.id].hints for p in self.problem.parts if not p.hints) - taken
+        return list((shared[seen:] + shared[:seen])[taken:])
+
+    def hint(self) -> str:
+        """The next hint, or "" if there is none."""
+        if not (left := self.hints_left()):
+            return ""
+        self._change(self.part.id, hints=self.work.parts[self.part.id].hints + 1)
+        self.save()
+        return left[0]
+
+    def stages(self) -> list[Stage]:
+        """The steps to the current part that come after the last one already settled."""
+        stages = breakdown(self.problem, self.part.id)
+        settled = [k for k, s in enumerate(stages, 1) if not all(map(self.is_open, s.reveals))]
+        return stages[max(settled, default=0) :]
+
+    def answer_stage(self, stage: Stage, text: str) -> PartResult:
+        """Marks one step on the way to the current part, and names its mistakes."""
+        part, verdict = stage.part, stage.part.check(text)
+        fitting = tuple(
+            (id,)
+            for id, wrong in part.mistakes.items()
+            if verdict.status == Status.INCORRECT and replace(part, reference=wrong).check(text)
+        )
+        words = in_words(fitting, self.problem.template.mistakes)
+        result = PartResult(verdict.status, Fraction(0), part.points, verdict, fitting, words)
+        if _is_marked(result):
+            self._add_mistakes(result.mistakes)
+            self.take_stage(stage)
+        return result
+
+    def take_stage(self, stage: Stage) -> None:
+        """Counts a step that was checked or shown as help, with every part that asks for it."""
+        self._lead([self.part.id, *stage.reveals])
+        self.save()
+
+    def _marked(self, text: str) -> PartResult:
+        return self.result(**{self.part.id: text}).parts[self.part.id]
+
+    def _record(self, text: str, result: PartResult, **changes: Any) -> None:
+        self._add_mistakes(result.mistakes)
+        answers = (*self.work.parts[self.part.id].answers, text)
+        self._change(self.part.id, answers=answers, **changes)
+        self.save()
+
+    def _add_mistakes(self, mistakes: Iterable[str]) -> None:
+        known = self.work.parts[self.part.id].mistakes
+        self._change(self.part.id, mistakes=tuple(dict.fromkeys((*known, *mistakes))))
+
+    def _lead(self, part_ids: Iterable[str]) -> None:
+        for part_id in filter(self.is_open, part_ids):
+            self._change(part_id, led=True)
+
+    def _change(self, part_id: str, **changes: Any) -> None:
+        changed = replace(self.work.parts[part_id], **changes)
+        self.work = replace(self.work, parts={**self.work.parts, part_id: changed})
+
+
+def _is_marked(result: PartResult) -> bool:
+    return result.status in (Status.CORRECT, Status.INCORRECT) and not result.other_reading
+
+
+def _same(part: Part, new: Verdict, old: Verdict) -> bool:
+    """Whether either wrong answer would pass if the other were the key."""
+    if (new.sides, new.choice) == (old.sides, old.choice):
+        return True
+    if not (new.sides and old.sides):
+        return False
+    return _restates(part, new, old) or _restates(part, old, new)
+
+
+def _restates(part: Part, verdict: Verdict, other: Verdict) -> bool:
+    try:
+        target, _ = target_of(other.sides[0], part.rules.variables)
+        answer = part.grader.answer(verdict.sides)
+        return answer.matches(target)
+    except MathsError:
+        return False

@@ -1,0 +1,86 @@
+"""The calculator. It knows the values that a question shows, and none of its steps or keys."""
+
+import re
+from collections.abc import Iterator
+
+from graders.decimals import to_decimal
+from graders.maths.balls import Balls
+from graders.maths.errors import MathsError, ReadError
+from graders.maths.evaluator import Budget, Value
+from graders.maths.reading import entries, read_answer
+from graders.maths.scope import Scope, Shape, canonical
+from graders.maths.tree import Name, Node, free_names
+from graders.quantity import ANSWER_BUDGET, Quantity
+from quizgen.bank.template import Template
+from quizgen.bank.text import Insert, Reference, Text
+from quizgen.marking.values import parsed_values
+from quizgen.problem import Problem
+
+_FIGURES = 6
+# Results are kept to so many more digits than are shown that no rounding builds up.
+_KEPT_FIGURES = 18
+_NAMING = re.compile(r"\s*([^\W\d_]\w{0,20})\s*(?:=|<-)(.*)")
+
+
+class Calculator:
+    def __init__(self, problem: Problem) -> None:
+        shown = _shown_names(problem.template)
+        values = parsed_values({n: text for n, text in problem.values.items() if n in shown})
+        self.values = {name: tree for name, tree in values.items() if not free_names(tree)}
+        self._given = {canonical(name) for name in self.values}
+
+    @property
+    def scope(self) -> Scope:
+        return Scope({name: _shape(tree) for name, tree in self.values.items()})
+
+    def evaluate(self, text: str, *, keep: bool = False) -> tuple[Node, Node]:
+        """How `text` reads, and its value. With `keep`, that becomes `ans`, or x after `x = `.
+
+        Raises ReadError.
+        """
+        name = "ans"
+        if naming := _NAMING.fullmatch(text):
+            name, text = canonical(naming[1]), naming[2]
+            if name in self._given or name in Scope({}).words:
+                raise ReadError(f"{naming[1]} has a meaning already.", advice="Pick another name.")
+        sides = read_answer(text, self.scope, lists=True).sides
+        if len(sides) > 1:
+            raise ReadError("Only a name can stand before =.", advice="Give one expression.")
+        try:
+            kept = to_decimal(self._value(sides[0]), figures=_KEPT_FIGURES)
+            if keep:
+                self.values[name] = self.values["ans"] = kept
+            # Rounding the kept value, which is exact, gives exp(log 2) as 2 and not 2.00000.
+            return sides[0], to_decimal(self._value(kept), figures=_FIGURES)
+        except MathsError as error:
+            raise ReadError(f"This {error}.") from None
+
+    def _value(self, tree: Node) -> Value:
+        def compute(balls: Balls) -> Value:
+            used = free_names(tree) & self.values.keys()
+            return balls.evaluate(tree, {n: balls.evaluate(self.values[n], {}) for n in used})
+
+        return Quantity(compute, Budget(ANSWER_BUDGET)).approximately()
+
+
+def _shape(tree: Node) -> Shape:
+    listed = entries(tree)
+    return (len(listed), *_shape(listed[0])) if listed else ()
+
+
+def _shown_names(template: Template) -> set[str]:
+    """A template may draw values that it hides, such as the true parameter or a planted error."""
+
+    def names(text: Text | Insert) -> Iterator[str]:
+        for piece in (text,) if isinstance(text, Insert) else text:
+            if isinstance(piece, Insert):
+                yield from piece.expression.names
+            elif isinstance(piece, Reference):
+                for wording in template.texts.get(piece.name, ()):
+                    yield from names(wording.fields.get(piece.field, ()))
+                for column in template.tables.get(piece.name, ()):
+                    yield from names(column.cells) if isinstance(column.cells, Insert) else ()
+
+    parts = template.parts.values()
+    keys = {p.answer.tree.name for p in parts if p.answer and isinstance(p.answer.tree, Name)}
+    return {n for text in (template.question, *(p.ask for p in parts)) for n in names(text)} - keys

@@ -1,0 +1,132 @@
+"""Which template comes next, and why. It reads templates' records, and compiles none."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+
+from quizgen.bank.bank import Bank
+from quizgen.practice.learner import Learner
+from quizgen.practice.work import Purpose
+
+# A prerequisite that has been tried this often no longer bars the way, so nobody is stuck.
+_TRIES_TO_MOVE_ON = 2
+_LONGEST_WAIT_TO_RETRY = 27
+
+
+@dataclass(frozen=True)
+class Choice:
+    template: str
+    purpose: Purpose
+    # A sentence for the student, as plain text.
+    why: str
+    # The mistake that the numbers must expose.
+    mistake: str = ""
+
+
+def mistake_title(bank: Bank, mistake: str, template_id: str) -> str:
+    """Completes "You ...", as in "used η for exp(η)"."""
+    shared = bank.catalogue.mistakes.get(mistake)
+    if shared and shared.title:
+        return shared.title
+    own = bank[template_id].mistakes.get(mistake) if template_id in bank else None
+    return own.title if own and own.title not in ("", mistake) else f"made the mistake {mistake}"
+
+
+@dataclass(frozen=True)
+class Chooser:
+    bank: Bank
+    # The templates to choose from, in teaching order.
+    ids: Sequence[str]
+    learner: Learner
+    now: float
+
+    def choices(self) -> Iterator[Choice]:
+        """The best first. There is always one that asks for no mistake."""
+        recent = self.learner.recent
+        kinds = [self._mistakes, self._retries, self._reviews, self._new]
+        if recent == ("mistake", "mistake"):
+            kinds.append(kinds.pop(0))
+        if len(recent) == 2 and "new" not in recent:
+            kinds.insert(0, self._new)
+        for kind in (*kinds, self._extra):
+            yield from kind()
+
+    def _mistakes(self) -> Iterator[Choice]:
+        learner = self.learner
+        due = [(id, h) for id, h in learner.habits.items() if h.is_due(learner.problems)]
+        for mistake, habit in sorted(due, key=lambda e: (e[1].avoided_since, -e[1].last)):
+            exposing = [
+                id
+                for id in self.ids
+                if id in habit.templates or (self._is_open(id) and mistake in self._declared(id))
+            ]
+            if habit.made == 1 and not habit.avoided_since:
+                # The first return is to the same ground. After that, variety helps more.
+                exposing.sort(key=lambda id: id not in habit.templates)
+            else:
+                exposing.sort(key=lambda id: self.learner.skill(id).last)
+                exposing = [id for id in exposing if not self._just_done(id)]
+            for id in exposing:
+                title = mistake_title(self.bank, mistake, habit.templates[0])
+                if habit.avoided_since:
+                    why = f"A check on an old slip: you once {title}."
+                else:
+                    why = f"Earlier you {title}. Here is another chance at that."
+                yield Choice(id, "mistake", why, mistake)
+
+    def _retries(self) -> Iterator[Choice]:
+        for id in sorted(self.ids, key=lambda id: self.learner.skill(id).last):
+            skill = self.learner.skill(id)
+            wait = min(3 ** min(skill.problems, 4), _LONGEST_WAIT_TO_RETRY) - 1
+            if skill.problems and not skill.mastered and self.learner.problems - skill.last >= wait:
+                yield self._retry(id)
+
+    def _reviews(self) -> Iterator[Choice]:
+        for id in sorted(self.ids, key=lambda id: self.learner.skill(id).review_at):
+            skill = self.learner.skill(id)
+            if skill.mastered and skill.review_at <= self.now:
+                yield Choice(id, "review", "Review: you mastered this a while ago.")
+
+    def _new(self) -> Iterator[Choice]:
+        for id in self.ids:
+            if not self.learner.skill(id).problems and self._is_open(id):
+                earlier = [p for p in self._prerequisites(id) if self.learner.skill(p).problems]
+                builds = (
+                    f': it builds on "{self.bank.record(earlier[-1]).title}"' if earlier else ""
+                )
+                yield Choice(id, "new", f"New to you{builds}.")
+
+    def _extra(self) -> Iterator[Choice]:
+        def order(id: str) -> tuple[bool, bool, bool, int]:
+            skill = self.learner.skill(id)
+            return not self._is_open(id), skill.mastered, self._just_done(id), skill.last
+
+        for id in sorted(self.ids, key=order):
+            if self.learner.skill(id).mastered:
+                yield Choice(id, "extra", "Extra practice: you have mastered this.")
+            elif self.learner.skill(id).problems:
+                yield self._retry(id)
+            else:
+                yield Choice(id, "new", "New to you.")
+
+    def _retry(self, template_id: str) -> Choice:
+        return Choice(template_id, "retry", "Another go: you have not mastered this yet.")
+
+    def _just_done(self, template_id: str) -> bool:
+        return (
+            len(self.ids) > 1 and 0 < self.learner.skill(template_id).last == self.learner.problems
+        )
+
+    def _prerequisites(self, template_id: str) -> list[str]:
+        """Those outside the student's own selection do not hold them back."""
+        return [id for id in self.bank.record(template_id).prerequisites if id in self.ids]
+
+    def _is_open(self, template_id: str) -> bool:
+        skills = map(self.learner.skill, self._prerequisites(template_id))
+        return all(skill.mastered or skill.problems >= _TRIES_TO_MOVE_ON for skill in skills)
+
+    def _declared(self, template_id: str) -> set[str]:
+        """The mistakes that a template sets out to expose."""
+        parts = self.bank.record(template_id).parts.values()
+        return {id for part in parts for id in part.exposes} | {
+            id for part in parts for option in part.options for id in option.mistake
+        }

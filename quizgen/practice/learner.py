@@ -1,0 +1,92 @@
+"""What is known of a student. It grows with the bank, not with the number of answers."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field, replace
+from typing import Literal
+
+from quizgen.practice.work import Purpose, Work
+
+MASTERED = 0.8
+DAY = 24 * 60 * 60
+_WEIGHT_OF_THE_LATEST = 2 / 3
+_DAYS_TO_REVIEW = (1, 3, 7, 21, 60)
+# How many other problems come before a mistake is tested again, by the times it was avoided.
+_GAPS = (0, 2, 6)
+
+
+@dataclass(frozen=True)
+class Skill:
+    """A student's record on one template."""
+
+    mastery: float = 0.0
+    problems: int = 0
+    # The value of Learner.problems after the latest of them.
+    last: int = 0
+    reviews: int = 0
+    review_at: float = 0.0
+
+    @property
+    def mastered(self) -> bool:
+        return self.mastery >= MASTERED
+
+    def after(self, work: Work, count: int) -> "Skill":
+        weight = _WEIGHT_OF_THE_LATEST if self.problems else 1
+        mastery = weight * work.credit + (1 - weight) * self.mastery
+        if mastery < MASTERED:
+            return Skill(mastery, self.problems + 1, count)
+        if work.time < self.review_at:
+            # Success before a review is due says nothing of how long the skill lasts.
+            return replace(self, mastery=mastery, problems=self.problems + 1, last=count)
+        days = _DAYS_TO_REVIEW[min(self.reviews, len(_DAYS_TO_REVIEW) - 1)]
+        return Skill(mastery, self.problems + 1, count, self.reviews + 1, work.time + days * DAY)
+
+
+@dataclass(frozen=True)
+class Habit:
+    """A student's record on one named mistake. Both counts are of problems."""
+
+    made: int = 0
+    avoided_since: int = 0
+    # The value of Learner.problems when it was last made or avoided.
+    last: int = 0
+    # Where it was made, the latest first.
+    templates: tuple[str, ...] = ()
+
+    @property
+    def state(self) -> Literal["persisting", "fading", "gone"]:
+        if not self.avoided_since:
+            return "persisting"
+        return "fading" if self.avoided_since < len(_GAPS) else "gone"
+
+    def is_due(self, count: int) -> bool:
+        return self.state != "gone" and count - self.last >= _GAPS[self.avoided_since]
+
+
+@dataclass(frozen=True)
+class Learner:
+    # How many problems have been finished.
+    problems: int = 0
+    skills: Mapping[str, Skill] = field(default_factory=dict)
+    habits: Mapping[str, Habit] = field(default_factory=dict)
+    # Why the last two were chosen.
+    recent: tuple[Purpose, ...] = ()
+
+    def skill(self, template_id: str) -> Skill:
+        return self.skills.get(template_id) or Skill()
+
+    def after(self, work: Work, before: Work | None) -> "Learner":
+        """Takes in what has happened on a problem since `before`. A mistake counts at once."""
+        habits = dict(self.habits)
+        for id in work.mistakes:
+            if not before or id not in before.mistakes:
+                old = habits.get(id, Habit())
+                where = tuple(dict.fromkeys((work.template, *old.templates)))
+                habits[id] = Habit(old.made + 1, 0, self.problems, where)
+        if not (work.finished and work.begun) or (before and before.finished):
+            return replace(self, habits=habits)
+        count = self.problems + 1
+        passed = {id for part in work.parts.values() if part.unaided for id in part.exposes}
+        for id in passed.intersection(habits).difference(work.mistakes):
+            habits[id] = replace(habits[id], avoided_since=habits[id].avoided_since + 1, last=count)
+        skills = {**self.skills, work.template: self.skill(work.template).after(work, count)}
+        return Learner(count, skills, habits, (*self.recent[-1:], work.purpose))

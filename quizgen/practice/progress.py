@@ -1,0 +1,130 @@
+"""Where a student stands: mastery by topic, mistakes, and what to do next."""
+
+import csv
+import time
+from collections.abc import Iterable
+from dataclasses import dataclass
+from datetime import datetime
+from pathlib import Path
+from statistics import fmean
+from typing import TextIO
+
+from quizgen.bank.bank import Bank
+from quizgen.errors import QuizgenError
+from quizgen.practice.choosing import Choice, Chooser, mistake_title
+from quizgen.practice.history import History
+from quizgen.practice.learner import Learner
+from quizgen.practice.work import Work
+
+_COLUMNS = (
+    "time", "template", "seed", "mode", "finished", "credit", "parts", "right", "unaided",
+    "wrong_answers", "hints", "shown", "mistakes",
+)  # fmt: skip
+
+
+@dataclass(frozen=True)
+class TemplateProgress:
+    id: str
+    title: str
+    problems: int
+    mastery: float
+    mastered: bool
+    review_due: bool
+
+
+@dataclass(frozen=True)
+class TopicProgress:
+    id: str
+    title: str
+    mastery: float
+    templates: tuple[TemplateProgress, ...]
+
+
+@dataclass(frozen=True)
+class MistakeProgress:
+    id: str
+    title: str
+    # "persisting", "fading" or "gone".
+    state: str
+    made: int
+    avoided_since: int
+
+
+@dataclass(frozen=True)
+class Progress:
+    problems: int
+    topics: tuple[TopicProgress, ...]
+    mistakes: tuple[MistakeProgress, ...]
+    next: Choice
+
+
+def progress_of(bank: Bank, history: History, now: float | None = None) -> Progress:
+    learner, now = history.learner(), time.time() if now is None else now
+    topics = bank.by_topic()
+    mistakes = (
+        MistakeProgress(
+            id, mistake_title(bank, id, h.templates[0]), h.state, h.made, h.avoided_since
+        )
+        for id, h in learner.habits.items()
+    )
+    ids = [id for ids in topics.values() for id in ids]
+    unfinished = (work for _, work in history.unfinished() if work.template in bank)
+    resumed = (Choice(work.template, work.purpose, "You stopped here.") for work in unfinished)
+    return Progress(
+        learner.problems,
+        tuple(_topic(bank, topic, ids, learner, now) for topic, ids in topics.items()),
+        tuple(sorted(mistakes, key=lambda mistake: (mistake.avoided_since, -mistake.made))),
+        next(resumed, None) or next(Chooser(bank, ids, learner, now).choices()),
+    )
+
+
+def _topic(bank: Bank, topic: str, ids: list[str], learner: Learner, now: float) -> TopicProgress:
+    def template(id: str) -> TemplateProgress:
+        skill, title = learner.skill(id), bank.record(id).title
+        due = skill.mastered and skill.review_at <= now
+        mastery = round(skill.mastery, 3)
+        return TemplateProgress(id, title, skill.problems, mastery, skill.mastered, due)
+
+    mastery = round(fmean(learner.skill(id).mastery for id in ids), 3)
+    return TopicProgress(topic, bank.topic(topic).title, mastery, tuple(map(template, ids)))
+
+
+def save_csv(history: History, path: Path) -> None:
+    """Replaces an earlier export, but no other file."""
+    problems = history.problems()
+    if path.is_file() and path.stat().st_size:
+        with path.open("rb") as old:
+            if not old.readline(1000).startswith(",".join(_COLUMNS).encode()):
+                raise QuizgenError(f"{path} holds something else. Give another name.")
+    with path.open("w", encoding="utf-8", newline="") as file:
+        write_csv(problems, file)
+
+
+def write_csv(problems: Iterable[Work], file: TextIO) -> None:
+    """A row for each problem. It holds no answers and no keys."""
+    writer = csv.writer(file, lineterminator="\n")
+    writer.writerow(_COLUMNS)
+    for work in problems:
+        parts = work.parts.values()
+        writer.writerow(
+            [
+                datetime.fromtimestamp(work.time).astimezone().isoformat(" ", "seconds"),
+                _as_text(work.template),
+                work.seed,
+                "exam" if work.purpose == "exam" else "practice",
+                "yes" if work.finished else "no",
+                f"{work.credit:.2f}",
+                len(parts),
+                sum(part.outcome == "right" for part in parts),
+                sum(part.unaided for part in parts),
+                sum(part.misses for part in parts),
+                sum(part.hints for part in parts),
+                sum(part.outcome == "shown" for part in parts),
+                _as_text(" ".join(work.mistakes)),
+            ]
+        )
+
+
+def _as_text(cell: str) -> str:
+    """A bank names its own ids, and a spreadsheet would run one that begins like a formula."""
+    return f"'{cell}" if cell.lstrip().startswith(("=", "+", "-", "@")) else cell

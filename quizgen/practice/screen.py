@@ -1,0 +1,176 @@
+"""What a session prints."""
+
+from collections.abc import Mapping, Sequence
+
+from rich.console import Console
+
+from graders.verdict import Status
+from quizgen.errors import FileError
+from quizgen.explain import Contrast
+from quizgen.practice.attempt import Attempt, Reply
+from quizgen.practice.choosing import mistake_title
+from quizgen.practice.tutor import Tutor
+from quizgen.problem import Part, Problem
+from quizgen.render.markup import escape
+from quizgen.render.problem_view import (
+    points_text,
+    show_feedback,
+    show_part,
+    show_plain,
+    show_solution,
+)
+from quizgen.render.terminal import show
+from quizgen.result import PartResult
+
+_LONGEST_RULE = 80
+
+
+def plural(count: int, noun: str) -> str:
+    return f"{count} {noun}{'s' * (count != 1)}"
+
+
+class Screen:
+    def __init__(self, console: Console) -> None:
+        self.console = console
+
+    def say(self, text: str, style: str = "", indent: int = 2) -> None:
+        """Plain text, wrapped."""
+        show(self.console, escape(text), style=style, indent=indent)
+
+    def markdown(self, text: str, indent: int = 2) -> None:
+        show(self.console, text, indent=indent)
+
+    def gap(self) -> None:
+        self.console.print()
+
+    def rule(self) -> None:
+        self.gap()
+        line = "─" if self.console.encoding.startswith("utf") else "-"
+        self.console.print(line * min(self.console.width, _LONGEST_RULE), style="dim")
+
+    def question(self, problem: Problem, number: str, why: str = "") -> None:
+        self.rule()
+        source = escape(f"({problem.template.id}, seed {problem.seed})")
+        self.markdown(f"**{number}. {escape(problem.title)}** {source}", indent=0)
+        self.say(why, "dim", indent=0)
+        self.gap()
+        self.markdown(problem.question, indent=0)
+
+    def part(self, part: Part, label: str) -> None:
+        self.gap()
+        heading = f"**{label}**" if label else ""
+        show_part(self.console, heading, part.prompt, part.rules.options, part.instruction)
+
+    def recap(self, attempt: Attempt) -> None:
+        """What has been done on a problem so far."""
+        for part in attempt.problem.parts:
+            work = attempt.work.parts[part.id]
+            if work.outcome != "open":
+                typed = escape(work.answers[-1]) if work.answers else "no answer"
+                answer = part.shown_key if work.outcome == "shown" else typed
+                self.gap()
+                self.markdown(f"**{part_label(attempt.problem, part)}** {part.prompt}", indent=0)
+                self.markdown(f"{'Shown' if work.outcome == 'shown' else 'You gave'}: {answer}")
+
+    def feedback(self, part: Part, result: PartResult) -> None:
+        if result.other_reading:
+            self.say(result.advice)
+            return
+        show_feedback(self.console, result)
+        verdict = result.verdict
+        if verdict and verdict.choice is not None:
+            self.markdown(part.options[verdict.choice].why)
+        elif result.status == Status.INCORRECT and not result.diagnosis and verdict.counterexample:
+            self.say(f"Check it at {verdict.counterexample}.")
+
+    def reply(self, part: Part, reply: Reply) -> None:
+        self.feedback(part, reply.result)
+        for contrast in reply.contrasts:
+            self._contrast(contrast)
+        if reply.repeated:
+            self.say("That comes to the same as an answer you gave before, so it costs nothing.")
+
+    def _contrast(self, contrast: Contrast) -> None:
+        where = f" (entry {contrast.entry})" if contrast.entry else ""
+        show(self.console, f"Your step{where}: ${contrast.step} = {contrast.wrong}$", indent=4)
+        show(self.console, f"Should be{where}: ${contrast.step} = {contrast.right}$", indent=4)
+
+    def solution(self, problem: Problem) -> None:
+        self.gap()
+        show_solution(self.console, problem)
+
+    def plots(self, problem: Problem) -> None:
+        if not problem.template.plots:
+            return
+        # Imported here so that the first question does not wait for the plotting library.
+        from quizgen.plots import plots_after
+        from quizgen.practice.pictures import show_plot
+
+        try:
+            for plot in (plot for part in problem.parts for plot in plots_after(problem, part.id)):
+                show_plot(self.console, plot)
+        except FileError as error:
+            show_plain(self.console, str(error))
+
+    def commands(self, commands: Mapping[str, str]) -> None:
+        rows = (f"| `:{name}` | {escape(what)} |" for name, what in commands.items())
+        self.markdown("\n".join(["| | |", "|---|---|", *rows]), indent=0)
+
+    def marked_paper(self, attempts: Sequence[Attempt]) -> None:
+        """An exam's feedback. The solution follows each problem that lost points."""
+        results = [attempt.result() for attempt in attempts]
+        for number, (attempt, result) in enumerate(zip(attempts, results, strict=True), 1):
+            problem = attempt.problem
+            self.rule()
+            marks = f"{points_text(result.points)}/{points_text(result.possible)}"
+            self.markdown(f"**Problem {number}. {escape(problem.title)}** {marks}", indent=0)
+            if result.score < 1:
+                self.gap()
+                self.markdown(problem.question, indent=0)
+            for part in problem.parts:
+                self.gap()
+                self.markdown(f"{part_label(problem, part)} {part.prompt}", indent=0)
+                if (marked := result.parts[part.id]).blank:
+                    self.say(marked.advice)
+                else:
+                    if marked.verdict.choice is not None:
+                        self.markdown(f"You chose: {part.options[marked.verdict.choice].text}")
+                    show_feedback(self.console, marked)
+            if result.score < 1:
+                self.solution(problem)
+        if results:
+            self.rule()
+            points, possible = sum(r.points for r in results), sum(r.possible for r in results)
+            share = f"{float(points / possible):.0%}"
+            marks = f"{points_text(points)}/{points_text(possible)} points ({share})"  # type: ignore[arg-type]
+            self.say(f"Exam result: {marks}", "bold", indent=0)
+
+    def summary(self, tutor: Tutor) -> None:
+        works = [attempt.work for attempt in tutor.attempts if attempt.work.begun]
+        parts = [
+            p for work in works for p in work.parts.values() if p.outcome != "open" or p.answers
+        ]
+        right = sum(part.outcome == "right" for part in parts)
+        self.gap()
+        if parts:
+            unaided = sum(part.unaided for part in parts)
+            score = f"{right} of {plural(len(parts), 'part')} right"
+            score += f", {unaided} at the first try with no help" * bool(right)
+            finished = plural(sum(work.finished for work in works), "problem")
+            self.markdown(f"**Summary:** {finished} done. {score}.", indent=0)
+        else:
+            self.markdown("**Summary:** no answers this time.", indent=0)
+        made = {id: work.template for work in works for id in work.mistakes}
+        if titles := [mistake_title(tutor.bank, id, where) for id, where in made.items()]:
+            self.say(f"To watch: you {'; '.join(titles)}.", indent=0)
+        if tutor.trouble:
+            self.say("This session was not saved in full.", "yellow", indent=0)
+        elif tutor.history:
+            resumes = tutor.attempts and not tutor.attempts[-1].work.finished
+            then = "picks up where you stopped" if resumes else "carries on from here"
+            self.markdown(f"`quizgen practice` {then}; `quizgen progress` shows more.", indent=0)
+
+
+def part_label(problem: Problem, part: Part) -> str:
+    count = len(problem.parts)
+    return f"Part {problem.parts.index(part) + 1} of {count}." if count > 1 else "Question."
