@@ -16,7 +16,7 @@ from quizgen.result import PartResult, Result
 _HEADLINES = {
     Status.CORRECT: ("Correct.", "bold green"),
     Status.INCORRECT: ("Incorrect.", "bold red"),
-    Status.INVALID: ("Not readable.", "bold yellow"),
+    Status.INVALID: ("Not marked.", "bold yellow"),
     Status.UNDECIDED: ("Undecided.", "bold yellow"),
 }
 _LONGEST_READING = 400
