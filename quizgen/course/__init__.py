@@ -1,0 +1,1 @@
+"""The instructor's loop: issue, take, grade, review, regrade and feedback."""

@@ -1,0 +1,103 @@
+"""The text file that a student hands in.
+
+quizgen answers 1
+assignment: Quiz 2 (3f9a1c2e77b0)
+student: s001
+# Type each answer after its colon. Keep the other lines as they are.
+
+[poisson/total]
+means: 3, 6
+loglik:
+"""
+
+import re
+from collections.abc import Mapping
+from dataclasses import dataclass
+
+from quizgen.errors import QuizgenError
+
+VERSION = 1
+ADVICE = "# Type each answer after its colon. Keep the other lines as they are."
+_START = re.compile(r"(?im)^[^\w\n]{0,20}quizgen answers (\d{1,9})\b.*$")
+_QUESTION = re.compile(r"\[ ?(\w[\w./ -]*?) ?\]:?")
+_FIELD = re.compile(r"([\w.-]+) ?[:：] ?(.*)")
+_ASSIGNMENT = re.compile(r"(.*?) ?\(?\b([0-9a-fA-F]{12})\)?")
+_INVISIBLE = dict.fromkeys(map(ord, "\ufeff\u200b\x1a"))
+
+
+@dataclass(frozen=True)
+class AnswerFile:
+    assignment: str
+    title: str
+    # As the student typed it.
+    student: str
+    # By question id and part id. A blank answer is "".
+    answers: Mapping[str, Mapping[str, str]]
+    # Lines that were read as no part's answer.
+    strays: tuple[str, ...] = ()
+
+    def to_text(self) -> str:
+        lines = [
+            f"quizgen answers {VERSION}",
+            f"assignment: {self.title} ({self.assignment})",
+            f"student: {one_line(self.student)}",
+            ADVICE,
+        ]
+        for question, parts in self.answers.items():
+            lines += ["", f"[{question}]"]
+            lines += [f"{part}: {one_line(answer)}".rstrip() for part, answer in parts.items()]
+        return "\n".join(lines) + "\n"
+
+
+def one_line(text: str) -> str:
+    return " ".join(text.split())
+
+
+def answer_file_name(title: str, student: str) -> str:
+    return re.sub(r"[^a-z0-9]+", "-", f"{title} {student} answers".lower()).strip("-") + ".txt"
+
+
+def read_answer_files(text: str) -> list[AnswerFile]:
+    """Every answer file in a text, wherever it starts. Usually there is one, or none."""
+    lines = (one_line(line) for line in text.translate(_INVISIBLE).splitlines())
+    _, *found = _START.split("\n".join(lines))
+    if any(int(version) > VERSION for version in found[::2]):
+        raise QuizgenError("This answer file is from a newer quizgen. Upgrade to read it.")
+    return [_read(body) for body in found[1::2]]
+
+
+def _read(body: str) -> AnswerFile:
+    heading: dict[str, str] = {}
+    answers: dict[str, dict[str, str]] = {}
+    strays: list[str] = []
+    fields, last, after_gap = heading, "", False
+    for line in body.split("\n"):
+        if not line or line.startswith("#"):
+            after_gap = True
+            continue
+        awaited = last and fields is not heading and not fields[last]
+        question = _QUESTION.fullmatch(line)
+        # "[0.5]" under an empty part is its answer, and not the start of a question.
+        if question and not (awaited and not after_gap and line[1].isdigit()):
+            fields, last = answers.setdefault(question[1], {}), ""
+        elif field := _FIELD.fullmatch(line):
+            last = field[1].lower() if fields is heading else field[1]
+            if fields.get(last) and field[2] not in ("", fields[last]):
+                # Neither can be chosen, and together they are unreadable, so a person will look.
+                fields[last] += f" (and also) {field[2]}"
+            else:
+                fields[last] = fields.get(last) or field[2]
+        elif awaited or (last and fields is not heading and not after_gap):
+            # An editor or a mail program has wrapped the line.
+            fields[last] = f"{fields[last]} {line}".strip()
+        elif "assignment" in heading and fields is heading and last == "assignment":
+            heading[last] += f" {line}"
+        else:
+            strays.append(line)
+        after_gap = False
+    named = _ASSIGNMENT.fullmatch(heading.get("assignment", "")[-300:])
+    title, assignment = (
+        (named[1], named[2].lower()) if named else (heading.get("assignment", ""), "")
+    )
+    strays += [f"{k}: {v}" for k, v in heading.items() if k not in ("assignment", "student")]
+    return AnswerFile(assignment, title, heading.get("student", ""), answers, tuple(strays))

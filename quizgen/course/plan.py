@@ -1,0 +1,163 @@
+"""The assignment file: which questions are set, what they are worth and when they are due."""
+
+from __future__ import annotations
+
+import re
+from collections import Counter
+from collections.abc import Iterator, Mapping
+from dataclasses import asdict, dataclass, replace
+from datetime import UTC
+from fractions import Fraction
+from pathlib import Path
+from typing import Annotated, Any, Literal
+
+from pydantic import BeforeValidator, Field, field_validator
+
+from graders.tolerance import tolerance_of
+from quizgen.bank.records import OneOrMore, Points, Record
+from quizgen.bank.template import Template
+from quizgen.course.deadline import Deadline, read_policy, read_time, zone_named
+from quizgen.errors import Fault, FileError, QuizgenError, suggestion
+from quizgen.yaml_file import YamlFile, read_bytes
+
+MAX_QUESTIONS = 200
+_ALL_PARTS = "*"
+
+
+@dataclass(frozen=True)
+class Question:
+    id: str
+    # Each student gets one of these.
+    templates: tuple[str, ...]
+    # What it is worth in this assignment, whichever template is drawn.
+    points: Fraction
+    # By part id, in place of the templates' own.
+    tolerances: Mapping[str, str]
+
+    def adapted(self, template: Template) -> Template:
+        """The template with this question's tolerances, so that draws and keys allow for them."""
+        parts = dict(template.parts)
+        for id, part in parts.items():
+            # One tolerance for a whole question is for its numbers: formulas stay exact.
+            general = None if part.record.variables else self.tolerances.get(_ALL_PARTS)
+            if tolerance := self.tolerances.get(id, general):
+                record = part.record.model_copy(update={"tolerance": tolerance})
+                parts[id] = replace(part, record=record)
+        return replace(template, parts=parts) if self.tolerances else template
+
+
+@dataclass(frozen=True)
+class Plan:
+    title: str
+    questions: tuple[Question, ...]
+    deadline: Deadline
+    decimal_comma: bool
+
+    @property
+    def points(self) -> Fraction:
+        return sum((question.points for question in self.questions), Fraction(0))
+
+    def freeze(self) -> dict[str, Any]:
+        questions = [asdict(q) | {"points": str(q.points)} for q in self.questions]
+        return asdict(self) | {"questions": questions}
+
+    @classmethod
+    def thaw(cls, data: Mapping[str, Any]) -> Plan:
+        questions = tuple(
+            Question(q["id"], tuple(q["templates"]), Fraction(q["points"]), q["tolerances"])
+            for q in data["questions"]
+        )
+        return cls(data["title"], questions, Deadline(**data["deadline"]), data["decimal_comma"])
+
+
+def _under(key: str) -> BeforeValidator:
+    return BeforeValidator(lambda value: {key: value} if isinstance(value, str) else value)
+
+
+class QuestionRecord(Record):
+    id: str = ""
+    template: str = ""
+    one_of: OneOrMore[str] = Field(default=[])
+    points: Points | None = None
+    repeat: int = Field(default=1, ge=1, le=MAX_QUESTIONS)
+    tolerance: Annotated[dict[str, str], _under(_ALL_PARTS)] = Field(default={})
+
+    @field_validator("tolerance")
+    @classmethod
+    def _tolerances(cls, given: dict[str, str]) -> dict[str, str]:
+        return {part: tolerance_of(text).text for part, text in given.items()}
+
+
+class AssignmentRecord(Record):
+    title: str = ""
+    questions: OneOrMore[Annotated[QuestionRecord, _under("template")]]
+    due: str = ""
+    timezone: str = ""
+    late: str = ""
+    decimal: Literal["point", "comma"] = "point"
+
+
+def read_plan(path: Path, templates: Mapping[str, Template]) -> Plan:
+    """Raises FileError with every fault in the file."""
+    file = YamlFile(str(path), read_bytes(path))
+    record = file.record(AssignmentRecord)
+    faults = list(_deadline_faults(file, record))
+    questions: dict[str, Question] = {}
+    times_set: Counter[str] = Counter()
+    for position, entry in enumerate(record.questions):
+        try:
+            question = _question(entry, templates)
+            for _ in range(entry.repeat):
+                times_set[question.id] += 1
+                count = times_set[question.id]
+                id = f"{question.id}-{count}" if count > 1 else question.id
+                if id.casefold() in questions or (entry.id and count > entry.repeat):
+                    raise QuizgenError(f'Two questions have the id "{question.id}". Change one.')
+                questions[id.casefold()] = replace(question, id=id)
+        except FileError as error:
+            faults += error.faults
+        except QuizgenError as error:
+            faults.append(Fault(file.place("questions", position), str(error)))
+    deadline = Deadline(record.due, record.timezone, record.late)
+    title = " ".join(record.title.split()) or path.stem
+    plan = Plan(title, tuple(questions.values()), deadline, record.decimal == "comma")
+    if not faults and not (plan.points and len(questions) <= MAX_QUESTIONS):
+        message = f"Set from 1 to {MAX_QUESTIONS} questions, worth more than 0 points in all."
+        faults.append(Fault(file.place("questions"), message))
+    if faults:
+        raise FileError(faults)
+    return plan
+
+
+def _deadline_faults(file: YamlFile, record: AssignmentRecord) -> Iterator[Fault]:
+    try:
+        key = "timezone"
+        zone = zone_named(record.timezone) if record.timezone else UTC
+        key = "due"
+        if record.due:
+            read_time(record.due, zone)
+        key = "late"
+        if record.late:
+            read_policy(record.late)
+            if not record.due:
+                raise ValueError('A late policy needs a time, as in "due: 2026-09-21 23:59"')
+    except ValueError as error:
+        yield Fault(file.place(key), f"{error}.")
+
+
+def _question(entry: QuestionRecord, templates: Mapping[str, Template]) -> Question:
+    if bool(entry.template) == bool(entry.one_of):
+        raise QuizgenError('A question needs either "template" or "one_of".')
+    ids = tuple(dict.fromkeys(entry.one_of or [entry.template]))
+    chosen = [templates[id] for id in ids]
+    id = entry.id.strip() or ids[0]
+    if not re.fullmatch(r"\w[\w./ -]{0,99}", id):
+        raise QuizgenError(f'"{id}" cannot be a question id. Give an id of letters and digits.')
+    parts = [part for template in chosen for part in template.parts]
+    for part in entry.tolerance.keys() - {_ALL_PARTS, *parts}:
+        raise QuizgenError(f'{id} has no part "{part}". {suggestion(part, parts)}')
+    totals = {sum(Fraction(p.record.points) for p in t.parts.values()) for t in chosen}
+    if entry.points is None and len(totals) > 1:
+        raise QuizgenError('These templates differ in points, so give the question its "points".')
+    points = Fraction(totals.pop() if entry.points is None else entry.points)
+    return Question(id, ids, points, entry.tolerance)

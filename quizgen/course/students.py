@@ -1,0 +1,195 @@
+"""Who a student is, and which student an identifier names."""
+
+import unicodedata
+from collections import defaultdict
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass, field
+from functools import cached_property
+
+from quizgen.errors import QuizgenError
+
+# The kinds of identifier. OTHER is a column headed just "id" or "student".
+LOGIN, EMAIL, NUMBER, OTHER, CANVAS = "login", "email", "number", "id", "canvas"
+
+
+@dataclass(frozen=True)
+class Person:
+    """A row of a roster or a gradebook."""
+
+    name: str
+    # By kind, in the order of the columns.
+    identifiers: Mapping[str, str]
+
+
+@dataclass(frozen=True)
+class Student:
+    # The login, or else the first identifier on the roster row. Every output uses this one.
+    id: str
+    # "" where the roster has none.
+    name: str
+    # For printing on a paper. It names the student, and tells nothing of their seeds.
+    code: str
+    identifiers: Mapping[str, str] = field(compare=False)
+
+    def __str__(self) -> str:
+        return f"{self.id} ({self.name})" if self.name not in ("", self.id) else self.id
+
+
+def normalise(identifier: str) -> str:
+    """The handout's page repeats this in JavaScript, so it must stay simple."""
+    return unicodedata.normalize("NFKC", identifier).strip().removeprefix("#").lower()
+
+
+def spellings(identifier: str) -> tuple[str, ...]:
+    """What to look up, in order: as typed, then without the zeros that spreadsheets drop."""
+    plain = normalise(identifier)
+    if plain.isascii() and plain.isdigit() and plain.startswith("0"):
+        return plain, plain.lstrip("0") or "0"
+    return (plain,)
+
+
+def name_key(name: str) -> str:
+    """The same for "Müller, Jürgen", "Jürgen Müller" and Canvas's "müllerjürgen"."""
+    return "".join(sorted(filter(str.isalnum, unicodedata.normalize("NFKD", name).casefold())))
+
+
+class Directory:
+    def __init__(self, students: Iterable[Student]) -> None:
+        self.students = tuple(students)
+
+    @cached_property
+    def aliases(self) -> dict[str, Student]:
+        """Each normalised text that names one student. A shared one names nobody."""
+        return {text: claims[0] for text, claims in self._claims.items() if len(claims) == 1}
+
+    def find(self, identifier: str) -> Student | None:
+        claims = self._claimants(identifier)
+        return claims[0] if len(claims) == 1 else None
+
+    def get(self, identifier: str) -> Student:
+        if student := self.find(identifier):
+            return student
+        raise QuizgenError(self.why_unknown(identifier))
+
+    def why_unknown(self, identifier: str) -> str:
+        if claims := self._claimants(identifier):
+            return f'"{identifier}" could be {" or ".join(map(str, claims[:4]))}.'
+        return f'"{identifier}" is not on the roster.' if identifier else "It names no student."
+
+    def named(self, name: str) -> list[Student]:
+        return self._by_name.get(name_key(name), [])
+
+    def having(self, kind: str, identifier: str) -> list[Student]:
+        return self._by_kind.get((kind, spellings(identifier)[-1]), [])
+
+    @cached_property
+    def kinds(self) -> frozenset[str]:
+        return frozenset(kind for kind, _ in self._by_kind)
+
+    def match(self, people: Sequence[Person]) -> list[Student | None]:
+        """Who each row of another roster or gradebook is. No student gets two rows."""
+        bids: dict[Student, list[tuple[int, int]]] = defaultdict(list)
+        for row, person in enumerate(people):
+            fits = {student: _fit(person, student) for student in self._candidates(person)}
+            top = max(fits.values(), default=0)
+            best = [student for student, fit in fits.items() if fit == top > 0]
+            if len(best) > 1:
+                raise QuizgenError(f"{_described(person)} could be {best[0]} or {best[1]}.")
+            if best:
+                bids[best[0]].append((top, row))
+        found: list[Student | None] = [None] * len(people)
+        for student, rows in bids.items():
+            (top, row), *rest = sorted(rows, reverse=True)
+            if rest and rest[0][0] == top:
+                both = f"{_described(people[rest[0][1]])} and {_described(people[row])}"
+                raise QuizgenError(f"Two rows could be {student}: {both}.")
+            found[row] = student
+        return found
+
+    def _candidates(self, person: Person) -> set[Student]:
+        found: set[Student] = set()
+        for kind, text in person.identifiers.items():
+            same_kind = self.having(kind, text)
+            # A placeholder that a whole class shares would make matching quadratic.
+            found.update(same_kind if len(same_kind) < 10 else ())
+            if kind != CANVAS and (student := self.find(text)):
+                found.add(student)
+        return found
+
+    def _claimants(self, identifier: str) -> list[Student]:
+        for text in spellings(identifier):
+            if text in self._claims:
+                return self._claims[text]
+        login, at, _ = normalise(identifier).partition("@")
+        claims = self._claims.get(login, []) if at else []
+        return [student for student in claims if EMAIL not in student.identifiers]
+
+    @cached_property
+    def _claims(self) -> dict[str, list[Student]]:
+        ranked: dict[str, tuple[int, list[Student]]] = {}
+        for student in self.students:
+            for text, rank in _ranked_names(student).items():
+                if text not in ranked or rank < ranked[text][0]:
+                    ranked[text] = rank, [student]
+                elif rank == ranked[text][0]:
+                    ranked[text][1].append(student)
+        return {text: students for text, (_, students) in ranked.items()}
+
+    @cached_property
+    def _by_name(self) -> dict[str, list[Student]]:
+        found = defaultdict(list)
+        for student in self.students:
+            if key := name_key(student.name):
+                found[key].append(student)
+        return found
+
+    @cached_property
+    def _by_kind(self) -> dict[tuple[str, str], list[Student]]:
+        found = defaultdict(list)
+        for student in self.students:
+            for kind, text in student.identifiers.items():
+                found[kind, spellings(text)[-1]].append(student)
+        return found
+
+
+def _ranked_names(student: Student) -> dict[str, int]:
+    """What names a student. Where two students claim one text, the lower rank has it."""
+    own = [text for kind, text in student.identifiers.items() if kind != CANVAS]
+    email = "" if LOGIN in student.identifiers else student.identifiers.get(EMAIL, "")
+    ranks = [
+        [student.id],
+        [*own, student.code],
+        [spellings(text)[-1] for text in [student.id, *own]],
+        [student.identifiers.get(CANVAS, ""), email.partition("@")[0]],
+    ]
+    ranked = reversed(list(enumerate(ranks)))
+    return {normalise(text): rank for rank, texts in ranked for text in texts if text}
+
+
+def _fit(person: Person, student: Student) -> int:
+    """Above zero if a row is this student, and higher the surer that is."""
+    theirs, ours = person.identifiers, student.identifiers
+    pairs = [(spellings(theirs[k]), spellings(ours[k])) for k in theirs if k in ours and k != OTHER]
+    agree = sum(a[-1] == b[-1] for a, b in pairs)
+    same_name = bool(person.name) and name_key(person.name) == name_key(student.name)
+    if pairs:
+        # One identifier may have changed, as an email does, but not most of them.
+        if not agree or agree + same_name <= len(pairs) - agree:
+            return 0
+        return 10 * agree + 3 * sum(a == b for a, b in pairs) + same_name
+    known = {spellings(text)[-1] for kind, text in ours.items() if kind != CANVAS}
+    exact = {normalise(text) for kind, text in ours.items() if kind != CANVAS}
+    given = {spellings(text) for kind, text in theirs.items() if kind != CANVAS}
+    if any(text[-1] in known for text in given):
+        return 2 + 2 * any(text[0] in exact for text in given) + same_name
+    # A login against an email's first half. Two emails must agree whole.
+    logins = any(
+        a[-1].partition("@")[0] == b.partition("@")[0] and ("@" in a[-1]) != ("@" in b)
+        for a in given
+        for b in known
+    )
+    return int(logins)
+
+
+def _described(person: Person) -> str:
+    return ", ".join(filter(None, [person.name, *person.identifiers.values()]))

@@ -1,0 +1,1 @@
+"""Marks and questions, in the forms that other programs read."""
