@@ -1,0 +1,236 @@
+"""A problem as an LMS can mark it: boxes for decimals, and choices. Texts are Markdown with TeX."""
+
+import random
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
+from dataclasses import dataclass
+from fractions import Fraction
+from itertools import chain
+
+from graders.key import target_of
+from graders.maths.algebra import tree_of
+from graders.maths.arrays import flatten, shape_of
+from graders.maths.balls import Real, with_enough_precision
+from graders.maths.errors import MathsError
+from graders.maths.tex import to_tex
+from graders.maths.tree import Node, free_names
+from graders.quantity import Quantity
+from quizgen.bank.template import PartTemplate, Template, WrongWay
+from quizgen.export.pools.numbers import Asking, Limits, Range, askings, own_tolerance
+from quizgen.marking.diagnosis import in_words
+from quizgen.problem import Part, Problem
+from quizgen.render.markup import escape
+
+_FEWEST_WRONG_OPTIONS, _MOST_WRONG_OPTIONS = 3, 7
+
+# One mistake, or two made together.
+Explanation = tuple[str, ...]
+
+
+class Unmarkable(Exception):
+    """The LMS could not mark this draw soundly, but another may do."""
+
+
+@dataclass(frozen=True)
+class Trap:
+    """The wrong answers that a named mistake leads to."""
+
+    range: Range
+    feedback: str
+
+
+@dataclass(frozen=True)
+class Box:
+    # Which entry of a vector or a matrix, or "" for a lone number.
+    entry: str
+    instruction: str
+    right: Range
+    traps: tuple[Trap, ...]
+
+
+@dataclass(frozen=True)
+class Choice:
+    text: str
+    right: bool
+    feedback: str
+
+
+@dataclass(frozen=True)
+class Item:
+    """One part, with either boxes or choices."""
+
+    id: str
+    prompt: str
+    points: Fraction
+    shown_key: str
+    boxes: tuple[Box, ...] = ()
+    choices: tuple[Choice, ...] = ()
+    # How to choose, where that needs saying. Each box has its own.
+    instruction: str = ""
+    # How it differs from the part, for the instructor.
+    changes: tuple[str, ...] = ()
+    # Mistakes that show only in entries that are not asked for.
+    unseen: tuple[str, ...] = ()
+
+
+def can_ask(template: Template, part: PartTemplate) -> bool:
+    """A formula becomes a choice, which takes a mistake to choose instead."""
+    return not (part.answer and part.record.variables) or bool(template.wrong_ways(part.answer))
+
+
+def item_of(problem: Problem, part: Part, limits: Limits) -> Item:
+    """Raises Unmarkable."""
+    if part.kind == "formula":
+        return _formula_item(problem, part)
+    if part.kind != "choice":
+        return _number_item(problem, part, limits)
+    choices = tuple(
+        Choice(o.text, o.right, o.why or _feedback(problem, [(o.mistake,)] if o.mistake else []))
+        for o in part.options
+    )
+    key = next(choice.text for choice in choices if choice.right)
+    return Item(part.id, part.prompt, part.points, key, choices=choices)
+
+
+def _feedback(problem: Problem, explanations: Sequence[Explanation]) -> str:
+    """As in marking, a pair of mistakes is named only where no single one fits."""
+    singles = [together for together in explanations if len(together) == 1]
+    return in_words(list(dict.fromkeys(singles or explanations)), problem.template.mistakes)
+
+
+def _wrong_ways(problem: Problem, part: Part, size: int) -> list[WrongWay]:
+    answer = problem.template.parts[part.id].answer
+    assert answer is not None
+    return problem.template.wrong_ways(answer, size)
+
+
+def _likely_ways(problem: Problem, part: Part) -> list[WrongWay]:
+    """Each single mistake, and the pairs that the template names."""
+    pairs = [set(ids) for ids in problem.template.parts[part.id].exposes if len(ids) > 1]
+    named = [w for w in _wrong_ways(problem, part, 2) if set(w.mistakes) in pairs] if pairs else []
+    return [*_wrong_ways(problem, part, 1), *named]
+
+
+def _formula_item(problem: Problem, part: Part) -> Item:
+    rules, likely = part.rules, _likely_ways(problem, part)
+    wrong: dict[Node, list[Explanation]] = {}
+    for way in chain(likely, _wrong_ways(problem, part, 2)):
+        if len(wrong) >= (_MOST_WRONG_OPTIONS if way in likely else _FEWEST_WRONG_OPTIONS):
+            break
+        # A formula that cannot be shown to be wrong, and new, is no option.
+        with suppress(MathsError):
+            tree = tree_of(problem.marker.values.exact.value(way.step))
+            typeable = free_names(tree) <= rules.declared.scope.shapes.keys()
+            if typeable and target_of(tree, rules.variables)[1] == rules.shape:
+                same = (t for t in (part.tree, *wrong) if _agree(part, tree, t))
+                if (known := next(same, tree)) != part.tree:
+                    wrong.setdefault(known, []).append(way.mistakes)
+    if not wrong:
+        raise Unmarkable(f"no mistake changes the formula in {part.id}")
+    symbols = problem.template.symbols
+    choices = [
+        Choice(rf"$\displaystyle {to_tex(tree, symbols)}$", not ids, _feedback(problem, ids))
+        for tree, ids in {part.tree: [], **wrong}.items()
+    ]
+    random.Random(f"{problem.seed} {part.id}").shuffle(choices)
+    spare = {"constant": " up to an added constant", "factor": " up to a positive factor", None: ""}
+    free = f" free of {', '.join(rules.parameters)}" if rules.up_to and rules.parameters else ""
+    how = escape(f"Choose the formula that is right{spare[rules.up_to]}{free}.")
+    change = "the formula became a choice between the key and its mistakes"
+    return Item(
+        part.id, part.prompt, part.points, part.shown_key, (), tuple(choices), how, (change,)
+    )
+
+
+def _agree(part: Part, formula: Node, other: Node) -> bool:
+    return formula == other or part.grader.answer((formula,)).matches(other)
+
+
+def _number_item(problem: Problem, part: Part, limits: Limits) -> Item:
+    assert isinstance(part.grader.target, Quantity)
+    keys = flatten(part.grader.target.approximately())
+    wrong = list(_wrong_values(problem, part))
+    return with_enough_precision(lambda _: _boxed(problem, part, limits, keys, wrong))
+
+
+def _wrong_values(problem: Problem, part: Part) -> Iterator[tuple[Explanation, list[Real]]]:
+    for way in _likely_ways(problem, part):
+        with suppress(MathsError):
+            value = problem.marker.values.quantity(way.step).approximately()
+            if shape_of(value) == part.rules.shape:
+                yield way.mistakes, flatten(value)
+
+
+def _boxed(
+    problem: Problem,
+    part: Part,
+    limits: Limits,
+    keys: Sequence[Real],
+    wrong: Sequence[tuple[Explanation, Sequence[Real]]],
+) -> Item:
+    asked = askings(part, keys, limits)
+    caught = [
+        [(ids, values[k]) for ids, values in wrong if asking.rejects(values[k], limits)]
+        for k, asking in enumerate(asked)
+    ]
+    entries = list(range(len(keys)))
+    if limits.one_box_only:
+        # A mistake may leave some entries right, so ask for one that shows the most.
+        random.Random(f"{problem.seed} {part.id}").shuffle(entries)
+        entries = [max(entries, key=lambda k: (len(dict(caught[k])), keys[k] != 0))]
+    exposed = [id for id in part.mistakes if (id,) in dict(wrong)]
+    if passing := [id for id in exposed if (id,) not in dict(chain(*caught))]:
+        raise Unmarkable(f"{passing[0]} would pass in {part.id}")
+    shown = dict(chain(*(caught[k] for k in entries)))
+    unseen = tuple(id for id in exposed if (id,) not in shown)
+    boxes = tuple(
+        Box(
+            _entry_name(k, part.rules.shape),
+            asked[k].instruction,
+            asked[k].range_of(keys[k]),
+            _traps(problem, asked[k], caught[k]),
+        )
+        for k in entries
+    )
+    scaled = [
+        f"{b.right.centre:.6g}" for k, b in zip(entries, boxes, strict=True) if asked[k].exponent
+    ]
+    key = part.shown_key + (f" (scaled: {', '.join(scaled)})" if scaled else "")
+    changes = tuple(_changes(part, [asked[k] for k in entries], len(keys)))
+    return Item(part.id, part.prompt, part.points, key, boxes, changes=changes, unseen=unseen)
+
+
+def _entry_name(position: int, shape: tuple[int, ...]) -> str:
+    if len(shape) == 2:
+        return f"row {position // shape[1] + 1}, column {position % shape[1] + 1}"
+    return f"entry {position + 1} of {shape[0]}" if shape and shape[0] > 1 else ""
+
+
+def _traps(
+    problem: Problem, asking: Asking, caught: Sequence[tuple[Explanation, Real]]
+) -> tuple[Trap, ...]:
+    """The first range that fits wins, so ranges that overlap become one that names them all."""
+    ranges = [(asking.range_of(value), ids) for ids, value in caught if asking.can_hold(value)]
+    merged: list[tuple[Range, list[Explanation]]] = []
+    for span, ids in sorted(ranges, key=lambda pair: pair[0].low):
+        if merged and span.low <= merged[-1][0].high:
+            before, explanations = merged.pop()
+            low, high = before.low, max(before.high, span.high)
+            merged.append((Range((low + high) / 2, (high - low) / 2), [*explanations, ids]))
+        else:
+            merged.append((span, [ids]))
+    return tuple(Trap(span, _feedback(problem, ids)) for span, ids in merged)
+
+
+def _changes(part: Part, asked: Sequence[Asking], entries: int) -> Iterator[str]:
+    if len(asked) < entries:
+        yield "only one entry is asked for, the one that shows the most mistakes"
+    elif entries > 1:
+        yield "each entry earns its share of the points, where quizgen wants them all right"
+    for asking in asked:
+        if asking.exponent:
+            yield "the answer is scaled by a power of ten, to suit the answer box"
+        if asking.tolerance != own_tolerance(part):
+            within = f"{float(asking.tolerance.amount) * 100:g}%"
+            why = "would accept 0" if asking.tolerance.kind == "default" else "is too fine"
+            yield f"a decimal within {within} is asked for, as the part's tolerance {why}"

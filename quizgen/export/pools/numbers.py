@@ -1,0 +1,134 @@
+"""Turns an exact key and its tolerance into a range that an LMS can mark a typed decimal by."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from decimal import Decimal
+
+from flint import fmpq
+
+from graders.decimals import leading_place, power_of_ten, to_decimal
+from graders.maths.balls import HIGHEST, Real, magnitude
+from graders.maths.printing import to_text
+from graders.tolerance import DEFAULT, EXACT, Tolerance, tolerance_of
+from quizgen.problem import Part
+
+# Moodle keeps 14 significant figures, and both systems go through doubles.
+_FIGURES = 14
+_FINEST_RELATIVE = fmpq(1, 10**11)
+_LARGEST = 10**12
+# Scaling aims for a margin that dwarfs the error of rounding to 4 decimals.
+COMFORTABLE_MARGIN = fmpq(1, 4000)
+_IN_PLACE_OF_EXACT = tolerance_of("0.05%")
+
+
+@dataclass(frozen=True)
+class Limits:
+    """What an LMS's answer box can do."""
+
+    # Under this margin, its own rounding would decide the mark.
+    least_margin: fmpq
+    # How far it may move a typed number before it marks it.
+    rounding: fmpq
+    one_box_only: bool
+
+
+@dataclass(frozen=True)
+class Range:
+    centre: Decimal
+    margin: Decimal
+
+    @property
+    def low(self) -> Decimal:
+        return self.centre - self.margin
+
+    @property
+    def high(self) -> Decimal:
+        return self.centre + self.margin
+
+
+@dataclass(frozen=True)
+class Asking:
+    """How one number is asked for: times 10^exponent, and to a tolerance."""
+
+    key: Real
+    tolerance: Tolerance
+    exponent: int
+    # quizgen takes no other whole number for a whole key, however near it is.
+    in_full: bool
+
+    @property
+    def instruction(self) -> str:
+        """Markdown with TeX."""
+        tolerance = self.tolerance
+        if tolerance.places is not None:
+            scaled = self._margin(self.key) * power_of_ten(self.exponent)
+            assert isinstance(scaled, fmpq)
+            tolerance = Tolerance("absolute", scaled)
+        how = "exactly" if tolerance is EXACT else tolerance.describe()
+        if self.exponent:
+            action = "Multiply" if self.exponent > 0 else "Divide"
+            scale = f"**{action} your answer by $10^{{{abs(self.exponent)}}}$**"
+            return f"{scale} and type the result as a decimal, {how}."
+        whole = ", with every digit before the point" * (
+            self.tolerance is DEFAULT and bool(magnitude(self.key) >= 1000)
+        )
+        return f"Type a decimal, {how}{whole}."
+
+    def range_of(self, value: Real) -> Range:
+        scale = power_of_ten(self.exponent)
+        return Range(_decimal(value * scale), _decimal(self._margin(value) * scale))
+
+    def rejects(self, wrong: Real, limits: Limits) -> bool:
+        """Whether `wrong` fails however the student, and then the LMS, round it."""
+        moved = self._margin(wrong) + limits.rounding / power_of_ten(self.exponent)
+        return bool(magnitude(wrong - self.key) > self._margin(self.key) + moved)
+
+    def can_hold(self, value: Real) -> bool:
+        """Whether the LMS can tell `value` from zero and from infinity."""
+        return value == 0 or abs(leading_place(value) + self.exponent) < 25
+
+    def _margin(self, value: Real) -> Real:
+        margin = self.tolerance.margin(value, HIGHEST)
+        return fmpq(1, 2) if self.in_full and margin > fmpq(1, 2) else margin
+
+
+def own_tolerance(part: Part) -> Tolerance:
+    tolerance = tolerance_of(part.tolerance)
+    return EXACT if tolerance is DEFAULT and part.rules.form == "exact" else tolerance
+
+
+def askings(part: Part, keys: Sequence[Real], limits: Limits) -> list[Asking]:
+    """One for each entry of the part's key."""
+    tolerance = own_tolerance(part)
+    if tolerance is EXACT and not all(map(_is_short_decimal, keys)):
+        tolerance = _IN_PLACE_OF_EXACT
+    return [_asking(key, tolerance, limits) for key in keys]
+
+
+def _asking(key: Real, tolerance: Tolerance, limits: Limits) -> Asking:
+    if tolerance is EXACT:
+        return Asking(key, EXACT, 0, in_full=False)
+    size, margin = magnitude(key), tolerance.margin(key, HIGHEST)
+    if key != 0 and not margin < size * fmpq(99, 100):
+        tolerance = DEFAULT  # The part's own would accept 0.
+    elif margin < size * _FINEST_RELATIVE:
+        tolerance = _IN_PLACE_OF_EXACT
+    margin, exponent = tolerance.margin(key, HIGHEST), 0
+    if margin != 0 and (margin < limits.least_margin or size >= _LARGEST):
+        # In steps of a thousand, the scale says little about the key.
+        exponent = -(leading_place(margin / COMFORTABLE_MARGIN) // 3) * 3
+    whole = isinstance(key, fmpq) and key.q == 1
+    return Asking(key, tolerance, exponent, whole and tolerance is DEFAULT and not exponent)
+
+
+def _is_short_decimal(key: Real) -> bool:
+    return isinstance(key, fmpq) and (key * 10**4).q == 1 and magnitude(key) < 10**9
+
+
+def _decimal(value: Real) -> Decimal:
+    return Decimal(to_text(to_decimal(value, figures=_FIGURES)))
+
+
+def plain(number: Decimal) -> str:
+    """Without an exponent, which not every importer reads."""
+    return f"{number.normalize():f}"

@@ -1,0 +1,112 @@
+"""Draws the different variants of one template, and notes what an LMS made us change."""
+
+import random
+from collections import Counter
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+from fractions import Fraction
+from itertools import islice
+
+from quizgen.bank.template import Template
+from quizgen.export.pools.items import Item, Unmarkable, can_ask, item_of
+from quizgen.export.pools.numbers import Limits
+
+# The search ends after this many fruitless draws in a row, and one more for each variant found.
+_PATIENCE = 60
+
+
+@dataclass(frozen=True)
+class Variant:
+    # For Template.draw. It stays out of the files, since it gives the keys away.
+    seed: int
+    question: str
+    items: tuple[Item, ...]
+    solution: str
+
+
+@dataclass(frozen=True)
+class Pool:
+    template: Template
+    variants: tuple[Variant, ...]
+    # What was changed or left out, as plain text.
+    notes: tuple[str, ...]
+
+    @property
+    def points(self) -> Fraction:
+        return sum((item.points for v in self.variants[:1] for item in v.items), Fraction(0))
+
+
+def draw_pool(
+    template: Template, count: int, seed: int, limits: Limits, advance: Callable[[int], object]
+) -> Pool:
+    """Up to `count` variants, no two alike. `advance` hears of each."""
+    asked = [part.id for part in template.parts.values() if can_ask(template, part)]
+    variants: list[Variant] = []
+    skipped: Counter[str] = Counter()
+    # An entry that shows only some of the mistakes is better than no question at all.
+    for choosy in (True, False):
+        if asked and not variants:
+            skipped.clear()
+            for variant in islice(_variants(template, asked, seed, limits, choosy, skipped), count):
+                variants.append(variant)
+                advance(1)
+    advance(count - len(variants))
+    notes = [
+        f"{id}: left out, as it is a formula with no mistakes to choose among"
+        for id in template.parts
+        if id not in asked
+    ]
+    if 0 < len(variants) < count:
+        notes.append(f"no more different variants were found, of the {count} asked for")
+    notes += _changes(variants)
+    notes += (f"{n} draw{'s' * (n > 1)} passed over: {reason}" for reason, n in skipped.items())
+    if variants and any(template.parts[id].follows for id in asked):
+        notes.append("no follow-through: each part is marked against its own key alone")
+    if variants and len(asked) > 1 and limits.one_box_only:
+        notes.append("each part is drawn separately, so a student works it with fresh values")
+    return Pool(template, tuple(variants), tuple(notes))
+
+
+def _variants(
+    template: Template,
+    asked: list[str],
+    seed: int,
+    limits: Limits,
+    choosy: bool,
+    skipped: Counter[str],
+) -> Iterator[Variant]:
+    seeds = random.Random(f"{seed} {template.id}")
+    seen: set[object] = set()
+    found = fruitless = 0
+    while fruitless < _PATIENCE + found:
+        problem = template.draw(seeds.getrandbits(48))
+        fruitless += 1
+        parts = [problem.part(id) for id in asked]
+        # The order of a choice's options makes no new question.
+        wording = problem.question, *((p.prompt, *sorted(p.rules.options)) for p in parts)
+        if wording in seen:
+            continue
+        seen.add(wording)
+        try:
+            items = tuple(item_of(problem, part, limits) for part in parts)
+            for item in items:
+                if choosy and item.unseen:
+                    raise Unmarkable(f"no one entry of {item.id} shows every mistake")
+        except Unmarkable as reason:
+            skipped[str(reason)] += 1
+            continue
+        found, fruitless = found + 1, 0
+        yield Variant(problem.seed, problem.question, items, problem.solution)
+
+
+def _changes(variants: list[Variant]) -> Iterator[str]:
+    counts = Counter(
+        (item.id, change)
+        for variant in variants
+        for item in variant.items
+        for change in dict.fromkeys(
+            [*item.changes, *(f"{id} does not show in that entry" for id in item.unseen)]
+        )
+    )
+    for (part_id, change), n in counts.items():
+        yield f"{part_id}: {change}" + f" (in {n} of {len(variants)})" * (n < len(variants))
