@@ -93,11 +93,10 @@ class History:
             if write:
                 self.path.parent.mkdir(parents=True, exist_ok=True)
             # Reading a history that does not exist yet creates no file.
-            exists = self.path.exists() and self.path.stat().st_size
-            source = self.path if write or exists else ":memory:"
+            source = self.path if write or not self._is_empty() else ":memory:"
             with closing(sqlite3.connect(source, _SECONDS_TO_WAIT, isolation_level=None)) as db:
                 db.execute("BEGIN IMMEDIATE" if write else "BEGIN")
-                self._prepare(db, write)
+                self._prepare(db, source, write)
                 yield db
                 db.execute("COMMIT" if write else "ROLLBACK")
         except OSError as error:
@@ -107,12 +106,12 @@ class History:
         except (sqlite3.DatabaseError, ValidationError):
             raise self._error(_DAMAGED) from None
 
-    def _prepare(self, db: sqlite3.Connection, write: bool) -> None:
+    def _prepare(self, db: sqlite3.Connection, source: Path | str, write: bool) -> None:
         def pragma(name: str) -> object:
             return db.execute(f"PRAGMA {name}").fetchone()[0]
 
-        # SQLite takes a file of one byte for an empty database.
-        if not pragma("schema_version") and not (write and self.path.stat().st_size):
+        # SQLite takes a file of one byte for an empty database, and would write over it.
+        if not pragma("schema_version") and (source != self.path or self._is_empty()):
             for statement in _SCHEMA:
                 db.execute(statement)
         elif pragma("application_id") != _APPLICATION_ID:
@@ -122,6 +121,9 @@ class History:
         elif write and not self._checked and pragma("quick_check(1)") != "ok":
             raise self._error(_DAMAGED)
         self._checked = self._checked or write
+
+    def _is_empty(self) -> bool:
+        return not (self.path.exists() and self.path.stat().st_size)
 
     def _error(self, what: str) -> HistoryError:
         return HistoryError(f"The history {self.path} {what}.")

@@ -1,5 +1,6 @@
 """What a session prints."""
 
+import re
 from collections.abc import Mapping, Sequence
 
 from rich.console import Console
@@ -23,6 +24,7 @@ from quizgen.render.terminal import show
 from quizgen.result import PartResult
 
 _LONGEST_RULE = 80
+_LETTER = re.compile(r"(\\?[A-Za-z]+)(?:_i|_\{i\})?")
 
 
 def plural(count: int, noun: str) -> str:
@@ -32,6 +34,7 @@ def plural(count: int, noun: str) -> str:
 class Screen:
     def __init__(self, console: Console) -> None:
         self.console = console
+        self._instruction = ""
 
     def say(self, text: str, style: str = "", indent: int = 2) -> None:
         """Plain text, wrapped."""
@@ -50,6 +53,7 @@ class Screen:
 
     def question(self, problem: Problem, number: str, why: str = "") -> None:
         self.rule()
+        self._instruction = ""
         source = escape(f"({problem.template.id}, seed {problem.seed})")
         self.markdown(f"**{number}. {escape(problem.title)}** {source}", indent=0)
         self.say(why, "dim", indent=0)
@@ -58,8 +62,10 @@ class Screen:
 
     def part(self, part: Part, label: str) -> None:
         self.gap()
-        heading = f"**{label}**" if label else ""
-        show_part(self.console, heading, part.prompt, part.rules.options, part.instruction)
+        # The same instruction twice running is only noise.
+        instruction = part.instruction if part.instruction != self._instruction else ""
+        self._instruction = part.instruction
+        show_part(self.console, f"**{label}**", part.prompt, part.rules.options, instruction)
 
     def recap(self, attempt: Attempt) -> None:
         """What has been done on a problem so far."""
@@ -91,9 +97,13 @@ class Screen:
             self.say("That comes to the same as an answer you gave before, so it costs nothing.")
 
     def _contrast(self, contrast: Contrast) -> None:
-        where = f" (entry {contrast.entry})" if contrast.entry else ""
-        show(self.console, f"Your step{where}: ${contrast.step} = {contrast.wrong}$", indent=4)
-        show(self.console, f"Should be{where}: ${contrast.step} = {contrast.right}$", indent=4)
+        step, where = contrast.step, ""
+        if contrast.entry and (letter := _LETTER.fullmatch(step)):
+            step = f"{letter[1]}_{{{contrast.entry}}}"
+        elif contrast.entry:
+            where = f" (entry {contrast.entry})"
+        self.markdown(f"Your step{where}: ${step} = {contrast.wrong}$", indent=4)
+        self.markdown(f"Should be{where}: ${step} = {contrast.right}$", indent=4)
 
     def solution(self, problem: Problem) -> None:
         self.gap()

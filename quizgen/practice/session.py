@@ -16,11 +16,13 @@ from quizgen.practice.commands import COMMANDS, meanings, read_command
 from quizgen.practice.keyboard import Keyboard, Request, keyboard_for
 from quizgen.practice.screen import Screen, part_label, plural
 from quizgen.practice.tutor import Tutor
+from quizgen.problem import Part
 from quizgen.render.problem_view import show_plain
 from quizgen.render.terminal import make_console
 
 EXAM_LENGTH = 5
 _ALWAYS = ("calc", "question", "help", "quit")
+_TIP = ":skip  :calc  :help"
 _NOTATION = "Type maths as on a calculator: `2 log 3 - exp(-1)`, `5!/2^3` or `-7.496`."
 
 
@@ -45,6 +47,8 @@ class Session:
     attempt: Attempt
     calculator: Calculator
     number: str
+    # The part or step that is being asked, and its label.
+    asking: tuple[Part, str]
 
     def __init__(self, tutor: Tutor, screen: Screen, keyboard: Keyboard) -> None:
         self.tutor, self.screen, self.keyboard = tutor, screen, keyboard
@@ -72,9 +76,9 @@ class Session:
         for number, attempt in enumerate(itertools.islice(self.tutor.exam(), count), 1):
             self._begin(attempt, number, count)
             for part in attempt.problem.parts:
-                self.screen.part(part, part_label(attempt.problem, part))
+                self._ask(part, part_label(attempt.problem, part))
                 while attempt.is_open(part.id):
-                    command, text = self._read(part.rules, offered, ":skip  :calc  :help")
+                    command, text = self._read(part.rules, offered, _TIP)
                     if command or not text:
                         attempt.leave_blank()
                     elif not (reply := attempt.hand_in(text)).counted:
@@ -106,15 +110,19 @@ class Session:
         self.screen.recap(attempt)
         attempt.save()
 
+    def _ask(self, part: Part, label: str) -> None:
+        self.asking = part, label
+        self.screen.part(part, label)
+
     def _practise_part(self) -> None:
         attempt, part, screen = self.attempt, self.attempt.part, self.screen
-        screen.part(part, part_label(attempt.problem, part))
+        self._ask(part, part_label(attempt.problem, part))
         offered = _described(name for name in COMMANDS if name != "back")
+        has_steps = self.keyboard.live and bool(attempt.stages())
         while attempt.is_open(part.id):
-            command, text = self._read(part.rules, offered, ":hint  :steps  :skip  :calc  :help")
-            if command == "hint":
-                self._hint()
-            elif command == "steps":
+            tip = ":hint  " * bool(attempt.hints_left()) + ":steps  " * has_steps + _TIP
+            command, text = self._read(part.rules, offered, tip)
+            if command == "steps":
                 self._steps()
             elif command == "skip":
                 attempt.skip()
@@ -145,8 +153,8 @@ class Session:
 
     def _hint(self) -> None:
         if hint := self.attempt.hint():
-            last = "" if self.attempt.hints_left() else "Last "
-            self.screen.markdown(f"**{last}{'hint' if last else 'Hint'}:** {hint}")
+            label = "Hint" if self.attempt.hints_left() else "Last hint"
+            self.screen.markdown(f"**{label}:** {hint}")
         else:
             self.screen.say(f"There are no more hints here. Answer, or {self._help_left()}")
 
@@ -157,18 +165,20 @@ class Session:
             return
         failed = False
         for number, stage in enumerate(stages, 1):
-            self.screen.part(stage.part, f"Step {number} of {len(stages)}.")
+            self._ask(stage.part, f"Step {number} of {len(stages)}.")
             if (missed := self._step(stage, failed)) is None:
                 break
             failed = failed or missed
-        self.screen.part(part, "Now the answer.")
+        self._ask(part, "Now the answer.")
 
     def _step(self, stage: Stage, failed_before: bool) -> bool | None:
         """Whether the step was missed on the way, or None if the student leaves the steps."""
-        offered = {"skip": "Show this step's value."} | _described(("back", "refresher", *_ALWAYS))
+        offered = {"skip": "Show this step's value."} | _described(
+            ("back", "hint", "refresher", *_ALWAYS)
+        )
         missed = False
         while True:
-            command, text = self._read(stage.part.rules, offered, ":skip  :back  :calc  :help")
+            command, text = self._read(stage.part.rules, offered, f":back  {_TIP}")
             if command == "back":
                 return None
             if command == "skip":
@@ -180,8 +190,9 @@ class Session:
             if result.status == Status.CORRECT:
                 return missed
             if result.status == Status.INCORRECT and not result.other_reading:
-                first = "This is the first step that fails. " * (not (failed_before or missed))
-                self.screen.say(f"{first}Try again, or type :skip to see it.", "dim")
+                if not (failed_before or missed):
+                    self.screen.say("This is the first step that fails.")
+                self.screen.say("Try again, or type :skip to see it.", "dim")
                 missed = True
 
     def _pause(self) -> None:
@@ -193,7 +204,7 @@ class Session:
             self.screen.gap()
 
     def _read(self, rules: Rules | None, offered: dict[str, str], tip: str) -> tuple[str, str]:
-        """The next command, or else answer. It deals with the commands that change nothing."""
+        """The next command, or else answer. It deals with those that leave the part open."""
         while True:
             self.report_trouble()
             line = self.keyboard.read(Request(offered, self.calculator, rules, tip)).strip()
@@ -205,6 +216,8 @@ class Session:
                 case ["help"]:
                     self.screen.commands(offered)
                     self.screen.markdown(_NOTATION)
+                case ["hint"]:
+                    self._hint()
                 case ["calc"]:
                     self._calculate(command[1])
                 case ["refresher"]:
@@ -245,7 +258,7 @@ class Session:
         self.screen.question(attempt.problem, self.number)
         self.screen.recap(attempt)
         if not attempt.work.finished:
-            self.screen.part(attempt.part, part_label(attempt.problem, attempt.part))
+            self._ask(*self.asking)
 
 
 def _described(names: Iterable[str]) -> dict[str, str]:

@@ -1,6 +1,7 @@
 """What the prompt says of a line while it is being typed, and how it can complete it."""
 
 import re
+from collections.abc import Iterable
 from contextlib import suppress
 from string import ascii_uppercase
 
@@ -22,6 +23,8 @@ def live_line(text: str, request: Request, *, ascii_only: bool = False) -> str:
     """How `text` would be read. It says nothing of whether that is right."""
     if not text.strip():
         return request.tip
+    if text.strip() == ":":
+        return _listed(request.commands)
     try:
         if command := read_command(text):
             return _about_command(*command, request, ascii_only)
@@ -54,7 +57,11 @@ def _about_command(word: str, rest: str, request: Request, ascii_only: bool) -> 
         return f"{tree} = {value}"
     if len(names) == 1:
         return f":{names[0]}  {request.commands[names[0]]}"
-    return "  ".join(f":{name}" for name in names or request.commands)
+    return _listed(names or request.commands)
+
+
+def _listed(commands: Iterable[str]) -> str:
+    return " ".join(f":{name}" for name in commands)
 
 
 def _about_answer(text: str, rules: Rules, ascii_only: bool) -> str:

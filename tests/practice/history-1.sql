@@ -1,0 +1,12 @@
+PRAGMA application_id = 1903847272;
+PRAGMA user_version = 1;
+BEGIN TRANSACTION;
+CREATE TABLE learner (id INTEGER PRIMARY KEY CHECK (id = 1), state TEXT NOT NULL);
+INSERT INTO "learner" VALUES(1,'{"problems":1,"skills":{"sums":{"mastery":0.875,"problems":1,"last":1,"reviews":1,"review_at":1800086400.0}},"habits":{"not-doubled":{"made":1,"avoided_since":0,"last":0,"templates":["sums"]}},"recent":["new"]}');
+CREATE TABLE problems (id INTEGER PRIMARY KEY AUTOINCREMENT, resumes TEXT, work TEXT NOT NULL);
+INSERT INTO "problems" VALUES(1,NULL,'{"template":"sums","seed":1,"fingerprint":"4a42666d12421f01","time":1800000000.0,"purpose":"new","parts":{"total":{"points":1.0,"exposes":["not-doubled","multiplied"],"answers":["7","14"],"mistakes":["not-doubled"],"hints":0,"led":false,"outcome":"right"},"square":{"points":3.0,"exposes":["not-doubled","multiplied"],"answers":["196"],"mistakes":[],"hints":0,"led":false,"outcome":"right"}}}');
+INSERT INTO "problems" VALUES(2,'sums','{"template":"sums","seed":13,"fingerprint":"4a42666d12421f01","time":1800000000.0,"purpose":"mistake","parts":{"total":{"points":1.0,"exposes":["not-doubled","multiplied"],"answers":["14"],"mistakes":[],"hints":0,"led":false,"outcome":"right"},"square":{"points":3.0,"exposes":["not-doubled","multiplied"],"answers":[],"mistakes":[],"hints":0,"led":false,"outcome":"open"}}}');
+CREATE INDEX unfinished ON problems (resumes) WHERE resumes IS NOT NULL;
+DELETE FROM "sqlite_sequence";
+INSERT INTO "sqlite_sequence" VALUES('problems',2);
+COMMIT;

@@ -1,0 +1,114 @@
+import sqlite3
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import closing
+from pathlib import Path
+
+import pytest
+
+from quizgen import load_bank
+from quizgen.practice.history import History, HistoryError
+from quizgen.practice.tutor import Tutor
+
+
+def execute(history, script):
+    history.path.parent.mkdir(exist_ok=True)
+    with closing(sqlite3.connect(history.path)) as db:
+        db.executescript(script)
+
+
+def start(bank, *answers, **options):
+    attempt = Tutor(bank, "sums", history=History(), **options).next()
+    for answer in answers:
+        attempt.answer(answer)
+    return attempt
+
+
+def test_reading_creates_nothing(history, home):
+    assert history.learner().problems == 0
+    assert history.problems() == []
+    assert not home.exists()
+
+
+def test_a_session_resumes_with_its_answers_and_hints(bank, history):
+    first = start(bank, "7", "14")
+    first.hint()
+    assert history.learner().habits["not-doubled"].made == 1
+    second = start(bank)
+    assert (second.problem.seed, second.part.id) == (first.problem.seed, "square")
+    assert second.hint() == "Second nudge."
+    second.answer("196")
+    assert (history.learner().problems, len(history.problems())) == (1, 1)
+    assert history.learner().habits["not-doubled"].made == 1
+    assert start(bank).part.id == "total"
+
+
+def test_a_seed_never_resumes(bank):
+    start(bank, "14", seed=5)
+    assert start(bank, seed=5).part.id == "total"
+
+
+def test_a_template_that_has_changed_is_not_resumed(bank, folder, tmp_path):
+    start(bank, "14")
+    (tmp_path / "sums.yaml").write_text((folder / "sums.yaml").read_text().replace("(3)", "(5)"))
+    assert start(load_bank(tmp_path)).part.id == "total"
+
+
+def test_two_terminals_on_one_problem_lose_no_answer(bank, history):
+    one = start(bank, "14")
+    two = start(bank)
+    one.answer("1")
+    two.answer("2")
+    assert [work.parts["square"].answers for work in history.problems()] == [("1",), ("2",)]
+
+
+def test_writers_at_the_same_time_are_all_counted(attempt, history):
+    attempt.answer("14")
+    attempt.answer("196")
+    with ThreadPoolExecutor(4) as pool:
+        list(pool.map(lambda _: History().save(attempt.work, None), range(24)))
+    assert (history.learner().problems, len(history.problems())) == (24, 24)
+
+
+def scribble(history):
+    """Over the table of problems, which starting a session does not read."""
+    with history.path.open("r+b") as file:
+        file.seek(4096)
+        file.write(b"\xff" * 4096)
+
+
+@pytest.mark.parametrize(
+    ("spoil", "cause"),
+    [
+        (lambda h: h.path.write_text("my notes\n" * 40), "damaged"),
+        (lambda h: h.path.write_text("x"), "damaged"),
+        (lambda h: h.path.write_bytes(h.path.read_bytes()[:5000]), "damaged"),
+        (scribble, "damaged"),
+        (lambda h: execute(h, "UPDATE learner SET state = '[1'"), "damaged"),
+        (lambda h: execute(h, "PRAGMA application_id = 7"), "damaged"),
+        (lambda h: execute(h, "PRAGMA user_version = 2"), "newer quizgen"),
+    ],
+)
+def test_a_file_that_cannot_be_used_is_left_alone(bank, history, run, spoil, cause):
+    start(bank, "14", "196")
+    spoil(history)
+    before = history.path.read_bytes()
+    output = run("practice sums --count 1", "14", "196")
+    assert output.count("Correct.") == 2
+    assert cause in output and "not saved" in output
+    with pytest.raises(HistoryError, match=cause):
+        history.problems(), history.learner()
+    assert history.path.read_bytes() == before
+
+
+def test_practice_still_adapts_when_the_folder_cannot_be_made(home, run):
+    home.write_text("a file where the folder should be")
+    output = run("practice sums", "7", "14", "196")
+    assert output.count("Practice goes on") == 1
+    assert "Earlier you forgot to double" in output
+
+
+def test_version_1_opens(history):
+    execute(history, Path(__file__).with_name("history-1.sql").read_text())
+    assert history.learner().habits["not-doubled"].made == 1
+    assert [work.credit for work in history.problems()] == [(0.5 + 3) / 4, 1 / 4]
+    assert [work.parts["total"].answers for _, work in history.unfinished()] == [("14",)]

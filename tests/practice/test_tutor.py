@@ -1,0 +1,109 @@
+"""Simulated students on a bank of twelve drills, a third of which expose each mistake."""
+
+from itertools import islice
+
+import pytest
+
+from quizgen import Bank
+from quizgen.practice.learner import DAY
+from quizgen.practice.tutor import Tutor
+
+
+def play(tutor, problems=1, mistake=""):
+    for _ in range(problems):
+        attempt = tutor.next()
+        if mistake in attempt.part.mistakes:
+            attempt.answer(attempt.part.mistakes[mistake])
+        attempt.answer(attempt.part.key)
+    return [attempt.work.template for attempt in tutor.attempts[-problems:]]
+
+
+def test_a_student_who_is_always_right_sees_each_template_once_in_order(drills):
+    assert play(Tutor(drills, seed=0), 12) == sorted(drills)
+
+
+@pytest.mark.parametrize("topic", "abc")
+def test_a_persistent_mistake_is_met_twice_as_often_and_bars_no_topic(drills, topic):
+    met = play(Tutor(drills, seed=0), 60, f"slip-{topic}")
+    assert sum(id.startswith(topic) for id in met) >= 2 * 60 / 3
+    assert set(met) == set(drills)
+
+
+def test_a_student_who_is_never_right_still_reaches_everything(drills):
+    tutor = Tutor(drills, seed=0)
+    for _ in range(48):
+        tutor.next().skip()
+    assert set(tutor.learner.skills) == set(drills)
+
+
+def test_a_mistake_returns_with_fresh_numbers_and_a_reason(drills):
+    tutor = Tutor(drills, seed=0)
+    play(tutor, 1, "slip-a")
+    again = tutor.next()
+    assert "slip-a" in again.part.mistakes
+    assert again.problem.values != tutor.attempts[0].problem.values
+    assert "you slipped" in again.why
+
+
+def test_numbers_that_hide_the_mistake_are_passed_over():
+    text = """
+    title: Squares
+    draw: {x: "pick(2, 2, 2, 3, 5)"}
+    steps: {answer: x^2}
+    mistakes: {doubled: {says: No., replace: {answer: 2*x}}}
+    question: Square <<x>>.
+    parts: {answer: {ask: It, answer: answer}}
+    """
+    tutor = Tutor(Bank({"squares": text.encode()}), seed=0)
+    while not tutor.learner.habits:
+        play(tutor, 1, "doubled")
+    play(tutor, 6, "doubled")
+    assert "2" not in [attempt.problem.values["x"] for attempt in tutor.attempts[-6:]]
+
+
+def test_a_mistake_fades_and_goes_and_can_come_back(drills):
+    tutor, states = Tutor(drills, seed=0), []
+    for number in range(14):
+        play(tutor, 1, "" if number else "slip-a")
+        states.append(tutor.learner.habits["slip-a"].state)
+    assert list(dict.fromkeys(states)) == ["persisting", "fading", "gone"]
+    play(tutor, 12, "slip-a")
+    assert tutor.learner.habits["slip-a"].state == "persisting"
+
+
+def test_avoiding_a_mistake_with_a_hint_does_not_count(bank):
+    tutor = Tutor(bank, "sums")
+    first = tutor.next()
+    for answer in ("7", "14", "196"):
+        first.answer(answer)
+    second = tutor.next()
+    for answer in ("14", "196"):
+        second.hint()
+        second.answer(answer)
+    assert tutor.learner.habits["not-doubled"].state == "persisting"
+
+
+def test_a_template_waits_for_its_prerequisite(drills):
+    tutor = Tutor(drills, seed=0)
+    tutor.next().skip()
+    assert play(tutor, 2) == ["a/0", "a/1"]
+
+
+def test_reviews_come_at_growing_gaps(drills):
+    now, reviewed = 0, []
+    tutor = Tutor(drills, "a/0", seed=0, clock=lambda: now)
+    for day in range(12):
+        now = day * DAY
+        play(tutor)
+        reviewed += [day] * (tutor.attempts[-1].work.purpose == "review")
+    assert reviewed == [1, 1 + 3, 1 + 3 + 7]
+
+
+def test_a_topic_keeps_to_itself(drills):
+    assert {id[0] for id in play(Tutor(drills, "b", seed=0), 8, "slip-b")} == {"b"}
+
+
+def test_an_exam_covers_each_topic_before_any_twice(drills):
+    ids = [attempt.work.template for attempt in islice(Tutor(drills, seed=4).exam(), 12)]
+    assert [id[0] for id in ids[:3]] == ["a", "b", "c"]
+    assert set(ids) == set(drills)
