@@ -2,36 +2,47 @@
 
 import os
 import secrets
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
 from pathlib import Path
+from typing import BinaryIO
 
 from quizgen.errors import QuizgenError
 
 
 def write_file(path: Path, content: bytes | str, *, inputs: Iterable[Path] = ()) -> None:
-    """Replaces `path` in one step, making its folder if need be. Text is written as UTF-8.
+    """Text is written as UTF-8. See `replacing`."""
+    with replacing(path, inputs=inputs) as file:
+        file.write(content.encode() if isinstance(content, str) else content)
 
-    Refuses if `path` is one of `inputs`, under any name.
+
+@contextmanager
+def replacing(path: Path, *, inputs: Iterable[Path] = ()) -> Iterator[BinaryIO]:
+    """A file that takes the place of `path` in one step, unless the body raises.
+
+    Makes the folder if need be. Refuses if `path` is one of `inputs`, under any name.
     """
     if path.is_dir():
         raise QuizgenError(f"{path} is a folder. Give the name of a file.")
     if path.exists() and any(source.exists() and path.samefile(source) for source in inputs):
         raise QuizgenError(f"{path} is an input, so it is not overwritten. Choose another name.")
-    data = content.encode() if isinstance(content, str) else content
     if path.exists() and not path.is_file():
         # Renaming over a pipe or a device, such as /dev/stdout, would destroy it.
-        path.write_bytes(data)
+        with path.open("wb") as file:
+            yield file
         return
     target = path.resolve()
     target.parent.mkdir(parents=True, exist_ok=True)
     draft = target.with_name(f".quizgen-{secrets.token_hex(6)}.tmp")
     try:
         with draft.open("xb") as file:
-            file.write(data)
+            yield file
             file.flush()
             os.fsync(file.fileno())
         draft.replace(target)
     except OSError as error:
+        if error.filename not in (None, str(draft)):
+            raise
         raise QuizgenError(f"{path}: {error.strerror}.") from None
     finally:
         draft.unlink(missing_ok=True)

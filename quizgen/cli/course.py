@@ -2,4 +2,8 @@
 
 import typer
 
+from quizgen.cli import course_export, course_grade, course_issue, course_review, course_take
+
 app = typer.Typer()
+for commands in (course_issue, course_take, course_grade, course_review, course_export):
+    app.add_typer(commands.app)

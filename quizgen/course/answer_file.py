@@ -19,6 +19,7 @@ from quizgen.errors import QuizgenError
 VERSION = 1
 ADVICE = "# Type each answer after its colon. Keep the other lines as they are."
 _START = re.compile(r"(?im)^[^\w\n]{0,20}quizgen answers (\d{1,9})\b.*$")
+_WITHOUT_FIRST_LINE = re.compile(r"(?im)^assignment:.*\([0-9a-f]{12}\)$")
 _QUESTION = re.compile(r"\[ ?(\w[\w./ -]*?) ?\]:?")
 _FIELD = re.compile(r"([\w.-]+) ?[:：] ?(.*)")
 _ASSIGNMENT = re.compile(r"(.*?) ?\(?\b([0-9a-fA-F]{12})\)?")
@@ -60,7 +61,9 @@ def answer_file_name(title: str, student: str) -> str:
 def read_answer_files(text: str) -> list[AnswerFile]:
     """Every answer file in a text, wherever it starts. Usually there is one, or none."""
     lines = (one_line(line) for line in text.translate(_INVISIBLE).splitlines())
-    _, *found = _START.split("\n".join(lines))
+    whole, *found = _START.split("\n".join(lines))
+    if not found and (start := _WITHOUT_FIRST_LINE.search(whole)):
+        return [_read(whole[start.start() :])]
     if any(int(version) > VERSION for version in found[::2]):
         raise QuizgenError("This answer file is from a newer quizgen. Upgrade to read it.")
     return [_read(body) for body in found[1::2]]

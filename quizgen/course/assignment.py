@@ -56,13 +56,17 @@ class Paper:
     student: Student
     items: tuple[Item, ...]
 
+    def item(self, question_id: str) -> Item:
+        return next(item for item in self.items if item.question.id == question_id)
+
 
 class Assignment:
     def __init__(self, store: Store) -> None:
         self.store = store
         self.folder = store.path.parent
         self._templates: dict[str, Template] = {}
-        self._problem = lru_cache(_PROBLEMS_KEPT_THAWED)(self._thaw)
+        # The problem of a variant.
+        self.problem = lru_cache(_PROBLEMS_KEPT_THAWED)(self._thaw)
 
     def __enter__(self) -> Self:
         return self
@@ -108,9 +112,7 @@ class Assignment:
         student = self.directory.get(student) if isinstance(student, str) else student
         query = "SELECT question, variant FROM papers WHERE student = ?"
         variants = dict(self.store.rows(query, student.id))
-        items = (
-            Item(q, self._problem(variants[q.id]), variants[q.id]) for q in self.plan.questions
-        )
+        items = (Item(q, self.problem(variants[q.id]), variants[q.id]) for q in self.plan.questions)
         return Paper(student, tuple(items))
 
     def papers(self) -> Iterator[Paper]:
@@ -135,6 +137,10 @@ class Assignment:
         marked = {id for (id,) in self.store.rows("SELECT student FROM marks")}
         return [student for student in self.students if student.id not in marked]
 
+    def awaiting_review(self) -> int:
+        """How many answers a person must still look at."""
+        return int(self.store.rows("SELECT total(awaiting) FROM marks")[0][0])
+
     @contextmanager
     def reading(self) -> Iterator[None]:
         """Holds off other commands' changes, so that all that is read agrees."""
@@ -157,7 +163,7 @@ class Assignment:
         for name in ("plan", "directory"):
             vars(self).pop(name, None)
         self._templates.clear()
-        self._problem.cache_clear()
+        self.problem.cache_clear()
 
     def freeze_templates(self, templates: Mapping[str, Template]) -> None:
         for id, template in templates.items():

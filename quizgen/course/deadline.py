@@ -97,7 +97,9 @@ def read_time(text: str, zone: tzinfo, day_first: bool | None = None) -> datetim
 
     default = _END_OF_DAY if not re.search(r"(?i)\d:\d|\d ?[ap]m", plain) else datetime(2000, 1, 1)
     try:
-        return parser.parse(plain, default, dayfirst=bool(numeric and day_first), tzinfos=zone_of)
+        return parser.parse(
+            plain, default=default, dayfirst=bool(numeric and day_first), tzinfos=zone_of
+        )
     except (ValueError, OverflowError):
         raise ValueError(
             f'"{text}" is not a time, such as 2026-09-21 23:59 or 2026-09-21 23:59 -05:00'

@@ -124,7 +124,9 @@ def read_pack(path: Path) -> Pack:
             PackProblem(p["title"], p["question"], tuple(p["parts"])) for p in data["problems"]
         )
         return Pack(
-            *(data[name] for name in ("assignment", "title", "due")),
+            assignment=data["assignment"],
+            title=data["title"],
+            due=data["due"],
             questions=tuple(data["questions"]),
             parts=tuple(map(thaw_part, data["parts"])),
             problems=tuple(problems),

@@ -57,6 +57,12 @@ class Plan:
     def points(self) -> Fraction:
         return sum((question.points for question in self.questions), Fraction(0))
 
+    def question(self, id: str) -> Question:
+        by_id = {question.id: question for question in self.questions}
+        if id not in by_id:
+            raise QuizgenError(f'There is no question "{id}". {suggestion(id, by_id)}')
+        return by_id[id]
+
     def freeze(self) -> dict[str, Any]:
         questions = [asdict(q) | {"points": str(q.points)} for q in self.questions]
         return asdict(self) | {"questions": questions}

@@ -38,6 +38,10 @@ class Ruling:
     part: str = ""
     answer: str = ""
 
+    @property
+    def place(self) -> tuple[str, ...]:
+        return self.kind, self.question, self.part, self.answer
+
 
 class Entry(NamedTuple):
     """The answer that counts for one part."""
@@ -56,7 +60,7 @@ def add_ruling(assignment: Assignment, student: Student, ruling: Ruling) -> None
 def standing_rulings(assignment: Assignment, student: Student) -> dict[tuple[str, ...], Ruling]:
     query = "SELECT ruling FROM rulings WHERE student = ? ORDER BY id"
     made = (Ruling(**json.loads(text)) for (text,) in assignment.store.rows(query, student.id))
-    latest = {(r.kind, r.question, r.part, r.answer): r for r in made}
+    latest = {ruling.place: ruling for ruling in made}
     return {place: ruling for place, ruling in latest.items() if ruling.value is not None}
 
 
@@ -71,9 +75,16 @@ def record_marks(assignment: Assignment, student: Student) -> Marks | None:
     parts = tuple(m for item in items for m in _marked(assignment, item, entries or {}, rulings))
     total = rulings.get(("total", "", "", ""))
     points, reason = (total.value, total.reason) if total else (None, "")
-    blob = packed([part.freeze() for part in parts])
-    assignment.store.run("REPLACE INTO marks VALUES (?, ?, ?, ?)", student.id, blob, points, reason)
-    return Marks(student, parts, None if points is None else Fraction(points), reason)
+    marks = Marks(student, parts, None if points is None else Fraction(points), reason)
+    row = (
+        student.id,
+        packed([p.freeze() for p in parts]),
+        points,
+        reason,
+        len(marks.awaiting_review),
+    )
+    assignment.store.run("REPLACE INTO marks VALUES (?, ?, ?, ?, ?)", *row)
+    return marks
 
 
 def _entries(

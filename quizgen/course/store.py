@@ -26,7 +26,7 @@ _TABLES = (
     "submissions (id INTEGER PRIMARY KEY, student TEXT, digest TEXT, source TEXT, time REAL,"
     " marked_late INTEGER, received REAL, answers TEXT, UNIQUE (student, digest))",
     "rulings (id INTEGER PRIMARY KEY, student TEXT, made REAL, ruling TEXT, UNIQUE (student, id))",
-    "marks (student TEXT PRIMARY KEY, parts BLOB, total TEXT, reason TEXT)",
+    "marks (student TEXT PRIMARY KEY, parts BLOB, total TEXT, reason TEXT, awaiting INTEGER)",
 )
 
 

@@ -20,6 +20,10 @@ class Person:
     # By kind, in the order of the columns.
     identifiers: Mapping[str, str]
 
+    def __str__(self) -> str:
+        ids = ", ".join(self.identifiers.values())
+        return f"{self.name} ({ids})" if self.name else ids
+
 
 @dataclass(frozen=True)
 class Student:
@@ -94,14 +98,14 @@ class Directory:
             top = max(fits.values(), default=0)
             best = [student for student, fit in fits.items() if fit == top > 0]
             if len(best) > 1:
-                raise QuizgenError(f"{_described(person)} could be {best[0]} or {best[1]}.")
+                raise QuizgenError(f"{person} could be {best[0]} or {best[1]}.")
             if best:
                 bids[best[0]].append((top, row))
         found: list[Student | None] = [None] * len(people)
         for student, rows in bids.items():
             (top, row), *rest = sorted(rows, reverse=True)
             if rest and rest[0][0] == top:
-                both = f"{_described(people[rest[0][1]])} and {_described(people[row])}"
+                both = f"{people[rest[0][1]]} and {people[row]}"
                 raise QuizgenError(f"Two rows could be {student}: {both}.")
             found[row] = student
         return found
@@ -191,5 +195,6 @@ def _fit(person: Person, student: Student) -> int:
     return int(logins)
 
 
-def _described(person: Person) -> str:
-    return ", ".join(filter(None, [person.name, *person.identifiers.values()]))
+def listed(items: Sequence[object], most: int = 10) -> str:
+    more = f" and {len(items) - most:,} more" if len(items) > most else ""
+    return ", ".join(map(str, items[:most])) + more

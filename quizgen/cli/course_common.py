@@ -1,0 +1,65 @@
+"""What the instructor's commands share."""
+
+import sys
+from collections.abc import Iterable, Sequence
+from fractions import Fraction
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated, Any
+
+import typer
+
+from quizgen.errors import QuizgenError
+
+if TYPE_CHECKING:
+    pass
+
+FolderArgument = Annotated[
+    Path, typer.Argument(metavar="FOLDER", help="The folder that issue wrote.")
+]
+_LONG_WORK = 50
+
+
+def progress(items: Sequence[Any], label: str) -> Iterable[Any]:
+    """Shows a bar while long work goes on, in a terminal only."""
+    if len(items) < _LONG_WORK or not sys.stderr.isatty():
+        return items
+    from rich.markup import escape
+    from rich.progress import track
+
+    from quizgen.render.terminal import make_console
+
+    return track(items, escape(label), console=make_console(stderr=True), transient=True)
+
+
+def say(*lines: object, err: bool = False) -> None:
+    """Prints text that may come from a student, so that it cannot act on the terminal."""
+    from quizgen.render.characters import printable
+
+    stream = sys.stderr if err else sys.stdout
+    encoding = stream.encoding or "utf-8"
+    for line in lines:
+        text = printable(str(line))
+        print(text.encode(encoding, "replace").decode(encoding), file=stream)
+
+
+def counted(count: int, noun: str) -> str:
+    return f"{count:,} {noun}{'s' * (count != 1)}"
+
+
+def points_in(text: str) -> Fraction:
+    """A number as a person types it: 2, 1.5, 1,5 or 4/3."""
+    try:
+        if len(text) < 30 and "e" not in text.lower():
+            return Fraction(text.replace(",", "."))
+    except (ValueError, ZeroDivisionError):
+        pass
+    raise QuizgenError(f'"{text}" is not a number of points, such as 2 or 1.5.')
+
+
+def is_interactive() -> bool:
+    return sys.stdin is not None and sys.stdin.isatty() and sys.stdout.isatty()
+
+
+def remind_of_outputs(folder: Path) -> None:
+    if (folder / "feedback").is_dir():
+        say(f"Feedback was written before this. Bring it up to date: quizgen feedback {folder}")

@@ -1,0 +1,146 @@
+"""take: the student's way through a handout."""
+
+from __future__ import annotations
+
+import sys
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from quizgen.cli.common import example
+from quizgen.cli.course_common import counted, is_interactive, say
+from quizgen.errors import QuizgenError
+
+if TYPE_CHECKING:
+    from collections.abc import Collection
+
+    from rich.console import Console
+
+    from quizgen.course.pack import PackPart
+    from quizgen.course.taking import Sitting
+
+app = typer.Typer()
+
+
+@app.command(epilog=example("take handout --student s001"))
+def take(
+    pack: Annotated[
+        Path, typer.Argument(metavar="PACK", help="The handout: its folder, zip or pack.json.")
+    ],
+    student: Annotated[
+        str | None, typer.Option(metavar="ID", help="Your login, email or student number.")
+    ] = None,
+    out: Annotated[
+        Path | None, typer.Option(metavar="FILE", help="The answer file to write or go on with.")
+    ] = None,
+    blank: Annotated[
+        bool, typer.Option("--blank", help="Ask nothing: show the problems and write the file.")
+    ] = False,
+) -> None:
+    """Answer an assignment, and get one file to hand in.
+
+    Each answer is saved at once, so you can stop and run this again to go on.
+    """
+    from quizgen.course.pack import read_pack
+    from quizgen.course.taking import Sitting
+    from quizgen.render.terminal import make_console
+
+    handout = read_pack(pack)
+    if student is None and not is_interactive():
+        raise QuizgenError("Say who you are, with --student and your login, email or number.")
+    sitting = Sitting(handout, student or typer.prompt("Your login, email or number"), out)
+    sitting.save()
+    say(f"{handout.title}, for {sitting.student}. {handout.due}".strip())
+    if not blank:
+        say("Enter goes on to the next part. :quit stops. Each answer is saved at once.")
+    walk = _Walk(make_console(), sitting, asking=not blank)
+    walk.through({(id, part.id) for id, parts in sitting.parts.items() for part in parts})
+    while unfinished := sitting.unfinished():
+        say("", f"{counted(len(unfinished), 'part')} still to do:")
+        say(*(f"  [{question}] {part.id}: {why}" for question, part, why in unfinished))
+        if not (walk.asking and is_interactive() and walk.wants_to_go_back()):
+            break
+        walk.through({(question, part.id) for question, part, _ in unfinished})
+    else:
+        say("", "Every part has an answer that can be read.")
+    say(f"Hand in this file: {sitting.path}", "To change an answer, run this again or edit it.")
+
+
+class _Walk:
+    def __init__(self, console: Console, sitting: Sitting, *, asking: bool) -> None:
+        self.console, self.sitting, self.asking = console, sitting, asking
+        self._stopped = False
+
+    def through(self, places: Collection[tuple[str, str]]) -> None:
+        from quizgen.render.markup import escape
+        from quizgen.render.problem_view import show_part, worth
+        from quizgen.render.terminal import show
+
+        console, problems = self.console, self.sitting.problems
+        for number, (question, problem) in enumerate(problems.items(), 1):
+            parts = [part for part in self.sitting.parts[question] if (question, part.id) in places]
+            for part in parts:
+                if self._stopped:
+                    return
+                if part is parts[0]:
+                    title = f"Question {number} of {len(problems)}: {problem.title}"
+                    console.print()
+                    show(console, f"**{escape(title)}** {escape(f'[{question}]')}")
+                    console.print()
+                    show(console, problem.question)
+                console.print()
+                heading = f"**{escape(part.id)}** ({worth(part.points)})"
+                show_part(console, heading, part.prompt, part.rules.options, part.instruction)
+                self._ask(question, part)
+
+    def wants_to_go_back(self) -> bool:
+        reply = self._line("Go back to them now? [Y/n] ", "")
+        return reply is not None and not reply.lower().startswith("n")
+
+    def _ask(self, question: str, part: PackPart) -> None:
+        saved = self.sitting.answers[question][part.id]
+        if saved and not (self.asking and is_interactive()):
+            say(f"  Saved: {saved}")
+            self._echo(part, saved)
+        while self.asking and (text := self._line("> ", saved)) is not None:
+            # In a terminal the saved answer is there to edit, so an empty line has erased it.
+            if text or (saved and is_interactive()):
+                self.sitting.answer(question, part.id, text)
+            if not text or self._echo(part, text) or (text == saved and is_interactive()):
+                return
+            saved = text
+            say("  Try again, or press Enter to leave it for now.")
+
+    def _echo(self, part: PackPart, text: str) -> bool:
+        """Says how an answer reads, and returns whether it does."""
+        from quizgen.course.taking import reading_of
+        from quizgen.render.problem_view import reading_text, show_plain
+
+        verdict = reading_of(part, text)
+        if verdict.error:
+            show_plain(self.console, f"Not readable. {verdict.feedback}")
+        else:
+            show_plain(self.console, f"Read as: {reading_text(self.console, verdict)}")
+        return not verdict.error
+
+    def _line(self, prompt: str, default: str) -> str | None:
+        """None when the student stops. Without a terminal, the rest is then shown unasked."""
+        try:
+            if is_interactive():
+                from prompt_toolkit import prompt as edit
+
+                text = edit(prompt, default=default).strip()
+            else:
+                line = sys.stdin.readline() if sys.stdin else ""
+                if not line:
+                    self.asking = False
+                    return None
+                text = line.strip().encode(errors="replace").decode()
+                say(prompt + text)
+        except (EOFError, KeyboardInterrupt):
+            text = ":quit"
+        if text.lower() in (":quit", ":q"):
+            self.asking, self._stopped = False, True
+            return None
+        return text

@@ -1,0 +1,140 @@
+"""Answers in a table: a row for each answer, or a row for each student as forms export them."""
+
+import re
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from datetime import date
+
+from quizgen.course.answer_file import one_line
+from quizgen.course.columns import ANSWER, IDENTIFIERS, PART, QUESTION, TIME, role_of
+from quizgen.course.deadline import AmbiguousDate, Deadline, read_time
+from quizgen.course.roster import person_columns, person_in
+from quizgen.course.students import CANVAS
+from quizgen.course.submissions import Answer, Labels, Submission
+from quizgen.course.tables import Table
+from quizgen.errors import QuizgenError
+
+AS_DATE = "may have been turned into a date by a spreadsheet"
+AS_FORMULA = "was turned into a formula by a spreadsheet"
+_MONTH = r"(jan|feb|m[aä]r|apr|ma[yi]|jun|jul|aug|sep|o[ck]t|nov|de[cz])[a-z]{0,6}\.?"
+_DATE = re.compile(
+    rf"(\d\d?[-. /]+{_MONTH}([-. /]+\d+)?|{_MONTH}[-. /]+\d+(,? \d+)?"
+    r"|\d\d?([-./])\d\d?\7(19|20)?\d\d|(19|20)\d\d[-/]\d\d?[-/]\d\d?)( \d\d?:\d\d.*)?",
+    re.IGNORECASE,
+)
+_FORMULA_ERROR = re.compile(r"#[A-Z/0]+[!?]|Err:\d+")
+_DAY_ZERO = date(1899, 12, 30)
+
+
+def read_submissions(
+    source: str, table: Table, labels: Labels, deadline: Deadline, day_first: bool | None
+) -> tuple[list[Submission], list[str]]:
+    """The submissions, and the headings that were not understood. No answers gives neither."""
+    roles: dict[str, int] = {}
+    for position, heading in enumerate(table.header):
+        roles.setdefault(role_of(heading), position)
+    people = person_columns(table) if table.header else {}
+    is_long = ANSWER in roles and (QUESTION in roles or PART in roles)
+    columns = {} if is_long else _answer_columns(table, labels, QUESTION in roles)
+    if not (is_long or columns):
+        return [], []
+    if not people.keys() & IDENTIFIERS:
+        raise QuizgenError('No column names the students. Head one "student".')
+    times = _times(table, roles[TIME], deadline, day_first) if TIME in roles else {}
+    submissions: list[Submission] = []
+    open_ones: dict[tuple[tuple[str, ...], float | None], dict[tuple[str, str], Answer]] = {}
+    rows: list[tuple[int, tuple[str, ...], dict[tuple[str, str], Answer]]] = []
+    for number, cells in table.rows:
+        named = person_in(cells, people).identifiers
+        identifiers = tuple(text for kind, text in named.items() if kind != CANVAS)
+        question, part = (cells[roles[r]].strip() if r in roles else "" for r in (QUESTION, PART))
+        if is_long:
+            places = {roles[ANSWER]: (question, part)}
+        elif question:
+            places = {k: (question, table.header[k].strip()) for k in columns}
+        else:
+            places = columns
+        answers = {place: _answer(table, number, cells, k, place) for k, place in places.items()}
+        # A student's rows add up to one submission, until one of them answers a part again.
+        gathered = open_ones.get((identifiers, times.get(number)))
+        if gathered is None or not identifiers or gathered.keys() & answers.keys():
+            gathered = open_ones[identifiers, times.get(number)] = {}
+            rows.append((number, identifiers, gathered))
+        gathered.update(answers)
+    for number, identifiers, gathered in rows:
+        found = list(gathered.values())
+        submissions.append(Submission(f"{source}:{number}", identifiers, found, times.get(number)))
+    used = {*columns, *people.values()}
+    unused = [
+        h for k, h in enumerate(table.header) if k not in used and h.strip() and not role_of(h)
+    ]
+    return submissions, [] if is_long else unused
+
+
+def _answer_columns(table: Table, labels: Labels, by_row: bool) -> dict[int, tuple[str, str]]:
+    """With `by_row`, a column names the question, so that the headings name only parts."""
+    columns: dict[int, tuple[str, str]] = {}
+    for position, heading in enumerate(table.header):
+        if role_of(heading) or not heading.strip():
+            continue
+        if place := ("", heading) if by_row else labels.heading(heading):
+            for other in (k for k in columns if columns[k] == place):
+                both = f'"{table.header[other]}" and "{heading}"'
+                raise QuizgenError(f"The columns {both} are for the same part. Keep one.")
+            columns[position] = place
+    return columns
+
+
+def _answer(
+    table: Table, number: int, cells: Sequence[str], column: int, place: tuple[str, str]
+) -> Answer:
+    text = cells[column]
+    if any(map(str.strip, cells[len(table.header) :])):
+        # A list that was typed without quotes has spilled past the last column.
+        if any(map(str.strip, table.header[column + 1 :])):
+            return Answer(*place, one_line(text), "is in a row with more cells than the header")
+        text = table.delimiter.join(cells[column:]).rstrip(table.delimiter)
+    text = one_line(text).removeprefix("'")
+    converted = table.converted.get((number, column))
+    if converted == "formula":
+        return Answer(*place, text.removeprefix("="), AS_FORMULA)
+    if converted:
+        # In words, since 2026-01-02 is also a subtraction.
+        return Answer(*place, f"the date {text.removesuffix(' 00:00:00')}", AS_DATE)
+    if _FORMULA_ERROR.fullmatch(text):
+        return Answer(*place, text, AS_FORMULA)
+    return Answer(*place, text, AS_DATE if _looks_like_a_date(text) else "")
+
+
+def _looks_like_a_date(text: str) -> bool:
+    if re.fullmatch(r"[0-9]{5}", text):
+        # A spreadsheet puts 1/2 in the current year, and may then show it as a count of days.
+        return abs(int(text) - (date.today() - _DAY_ZERO).days) < 800
+    return len(text) < 40 and bool(_DATE.fullmatch(text))
+
+
+def _times(
+    table: Table, column: int, deadline: Deadline, day_first: bool | None
+) -> Mapping[int, float]:
+    """By row. With no deadline, times that cannot be read are no loss: the rows are in order."""
+    texts = {number: cells[column].strip() for number, cells in table.rows if cells[column].strip()}
+    if day_first is None:
+        day_first = next(_day_comes_first(texts.values()), None)
+    times, zone, seen = {}, deadline.zone, dict[str, float]()
+    for number, text in texts.items():
+        try:
+            if text not in seen:
+                seen[text] = read_time(text, zone, day_first).timestamp()
+            times[number] = seen[text]
+        except ValueError as error:
+            if not deadline.due:
+                return {}
+            fix = " Give --day-first or --month-first." * isinstance(error, AmbiguousDate)
+            raise QuizgenError(f"Line {number}: {error}.{fix}") from None
+    return times
+
+
+def _day_comes_first(texts: Iterable[str]) -> Iterator[bool]:
+    for text in texts:
+        found = re.match(r"(\d\d?)[./-](\d\d?)[./-]", text)
+        if found and max(int(found[1]), int(found[2])) > 12:
+            yield int(found[1]) > 12

@@ -1,0 +1,255 @@
+"""Takes in submissions, marks them, and accounts for every file and student."""
+
+import hashlib
+import json
+import os
+import time
+from collections import Counter
+from collections.abc import Iterable, Iterator
+from contextlib import ExitStack
+from dataclasses import dataclass
+from enum import StrEnum
+from pathlib import Path
+
+from quizgen.course.answer_file import read_answer_files
+from quizgen.course.answer_tables import read_submissions
+from quizgen.course.assignment import Assignment, Track, untracked
+from quizgen.course.origins import Origin, Origins, read_worksheet
+from quizgen.course.scoring import record_marks, standing_rulings
+from quizgen.course.students import Student, listed
+from quizgen.course.submissions import Answer, Labels, Submission
+from quizgen.course.tables import decode, is_workbook, read_tables
+from quizgen.course.uploads import Upload, entered_text, find_uploads, opened
+from quizgen.errors import QuizgenError
+
+_LONGEST_ANSWER = 50_000
+_LONGEST_ANSWER_FILE = 2_000_000
+_LONGEST_QUOTE = 60
+
+
+class Fate(StrEnum):
+    GRADED = "graded"
+    DUPLICATE = "duplicate"
+    UNKNOWN = "unknown student"
+    OTHER_ASSIGNMENT = "for another assignment"
+    MISMATCH = "not the uploader's"
+    UNREADABLE = "unreadable"
+    NO_ANSWERS = "no answers"
+
+
+@dataclass(frozen=True)
+class Outcome:
+    """What became of one file, or of one student's rows in a table."""
+
+    source: str
+    fate: Fate
+    student: Student | None = None
+    detail: str = ""
+
+
+@dataclass(frozen=True)
+class Graded:
+    outcomes: tuple[Outcome, ...]
+    # These three are for the whole assignment, earlier runs included.
+    marked: int
+    missing: tuple[Student, ...]
+    awaiting_review: int
+    notes: tuple[str, ...]
+
+
+def grade(
+    assignment: Assignment,
+    paths: Iterable[str | os.PathLike[str]],
+    *,
+    worksheet: Path | None = None,
+    day_first: bool | None = None,
+    track: Track = untracked,
+) -> Graded:
+    """Grades answer files, folders, LMS zips and tables. A bad one is reported, and never raises.
+
+    `worksheet` is Moodle's grading worksheet. `day_first` settles times such as 01/02/2026.
+    """
+    given = [Path(path) for path in paths]
+    with assignment.changing(), ExitStack() as open_files:
+        intake = _Intake(assignment, worksheet, day_first)
+        uploads = list(find_uploads(given, open_files))
+        assignment.protect(
+            [*given, *(u.path for u in uploads if u.path), *filter(None, [worksheet])]
+        )
+        outcomes = [
+            outcome
+            for upload in track(uploads, "Reading")
+            for file in opened(upload)
+            for outcome in intake.take(file)
+        ]
+        changed = dict.fromkeys(o.student for o in outcomes if o.student and o.fate == Fate.GRADED)
+        for student in track(list(changed), "Marking"):
+            record_marks(assignment, student)
+            if any(
+                r.kind in ("part", "total") for r in standing_rulings(assignment, student).values()
+            ):
+                intake.notes.append(f"{student} has new answers, but your override still stands.")
+        missing = tuple(assignment.missing())
+        return Graded(
+            outcomes=tuple(outcomes),
+            marked=len(assignment.students) - len(missing),
+            missing=missing,
+            awaiting_review=assignment.awaiting_review(),
+            notes=(*intake.notes, *intake.notes_on_lateness()),
+        )
+
+
+class _Intake:
+    def __init__(self, assignment: Assignment, worksheet: Path | None, day_first: bool | None):
+        self.assignment, self.day_first = assignment, day_first
+        self.directory, self.deadline = assignment.directory, assignment.plan.deadline
+        zone = self.deadline.zone
+        participants = read_worksheet(worksheet, self.directory, zone) if worksheet else {}
+        self.origins = Origins(self.directory, zone, participants)
+        self.labels = Labels(assignment)
+        self.notes: list[str] = []
+        self._now = time.time()
+        self._timing: Counter[str] = Counter()
+
+    def take(self, upload: Upload) -> Iterator[Outcome]:
+        origin = self.origins.of(upload.name)
+        try:
+            submissions = self._read(upload)
+        except (QuizgenError, OSError) as error:
+            why = f"{error.strerror}." if isinstance(error, OSError) else str(error)
+            yield Outcome(upload.source, Fate.UNREADABLE, detail=why)
+            return
+        if not submissions:
+            why = (
+                "This is neither an answer file nor a table of student, question, part and answer."
+            )
+            yield Outcome(upload.source, Fate.NO_ANSWERS, detail="" if origin else why)
+        for submission in submissions:
+            yield self._judged(submission, origin)
+
+    def notes_on_lateness(self) -> Iterator[str]:
+        if not self.deadline.due:
+            return
+        sentences = {
+            "late": "{} came in late.",
+            "untimed": "{} had no time from an LMS or a form, and counted as on time.",
+            "marked": "{} had Canvas's LATE mark but no time, and counted as one "
+            f"{self.deadline.period} late. Change that with: quizgen override --late",
+            "tabled": "{} took the time from a table. Check that students cannot edit it.",
+        }
+        for kind, sentence in sentences.items():
+            if count := self._timing[kind]:
+                yield sentence.format(f"{count:,} submission{'s' * (count > 1)}")
+
+    def _read(self, upload: Upload) -> list[Submission]:
+        content, source = upload.read(), upload.source
+        if not is_workbook(content) and len(content) < _LONGEST_ANSWER_FILE:
+            text = entered_text(decode(content)[0])
+            if found := _answer_files(source, text):
+                return found
+        submissions = []
+        tables = read_tables(content, formulas=True)
+        for number, table in enumerate(tables, 1):
+            sheet = f"{source} (sheet {number})" if len(tables) > 1 else source
+            found, unused = read_submissions(
+                sheet, table, self.labels, self.deadline, self.day_first
+            )
+            submissions += found
+            if unused:
+                self.notes.append(f"{sheet}: these columns name no part: {_quoted(unused)}.")
+            if submissions and not found and table.rows:
+                self.notes.append(f"{sheet} holds no answers.")
+        return submissions
+
+    def _judged(self, submission: Submission, origin: Origin | None) -> Outcome:
+        source, identifiers = submission.source, submission.identifiers
+        if submission.assignment not in (None, self.assignment.id):
+            stated = f'"{submission.title}" ({submission.assignment or "no id"})'
+            ours = f'"{self.assignment.plan.title}" ({self.assignment.id})'
+            return Outcome(source, Fate.OTHER_ASSIGNMENT, detail=f"It is for {stated}, not {ours}.")
+        students = list(dict.fromkeys(filter(None, map(self.directory.find, identifiers))))
+        if not students:
+            why = self.directory.why_unknown(next(iter(identifiers), "")[:_LONGEST_QUOTE])
+            return Outcome(source, Fate.UNKNOWN, detail=why)
+        student = students[0]
+        if len(students) > 1:
+            return Outcome(source, Fate.MISMATCH, detail=f"It names {student} and {students[1]}.")
+        if origin and origin.candidates is not None and student not in origin.candidates:
+            uploader = " or ".join(map(str, origin.candidates)) or origin.uploader
+            why = f"It names {student}, but {uploader} uploaded it. It was not graded."
+            return Outcome(source, Fate.MISMATCH, detail=why)
+        parts = self.labels.parts_of(student)
+        answers, lost = {}, list(submission.strays)
+        for answer in submission.answers:
+            if not (place := self.labels.place(answer, parts)):
+                lost += [f"{answer.question} {answer.part}: {answer.text}"] if answer.text else []
+            elif answer.text:
+                answers[place] = Answer(*place, answer.text[:_LONGEST_ANSWER], answer.suspicion)
+        detail = f"No part matches {_quoted(lost)}." if lost else ""
+        if lost and not answers:
+            return Outcome(source, Fate.UNREADABLE, student, detail)
+        if not origin and submission.time is not None:
+            self._timing["tabled"] += 1
+        # What a student uploaded to an LMS has the LMS's time or none, whatever it says itself.
+        origin = origin or Origin(time=submission.time)
+        return self._kept(source, student, sorted(answers.values()), origin, detail)
+
+    def _kept(
+        self, source: str, student: Student, answers: list[Answer], origin: Origin, detail: str
+    ) -> Outcome:
+        store = self.assignment.store
+        content = json.dumps(answers)
+        identity = json.dumps(
+            [[a[:3] for a in answers], origin.time, origin.marked_late, origin.receipt]
+        )
+        digest = hashlib.sha256(identity.encode()).hexdigest()[:32]
+        earlier = store.rows(
+            "SELECT digest, source, answers, coalesce(time, received) FROM submissions"
+            " WHERE student = ? ORDER BY 4, id",
+            student.id,
+        )
+        when = self._now if origin.time is None else origin.time
+        texts = {answer[:2]: answer.text for answer in answers}
+        for position, (other, first_source, _, _) in enumerate(earlier):
+            if other == digest:
+                notes = [] if first_source == source else [f"It repeats {first_source}."]
+                if later := [row[1] for row in earlier[position + 1 :] if _differs(texts, row[2])]:
+                    notes.append(f"The later {later[-1]} counts.")
+                return Outcome(source, Fate.DUPLICATE, student, " ".join(notes))
+        store.run(
+            "INSERT INTO submissions VALUES (NULL, ?, ?, ?, ?, ?, ?, ?)",
+            *(student.id, digest, source, origin.time, origin.marked_late, self._now, content),
+        )
+        if self.deadline.periods_late(origin.time, origin.marked_late):
+            self._timing["marked" if origin.time is None else "late"] += 1
+        elif origin.time is None:
+            self._timing["untimed"] += 1
+        if rivals := [row for row in earlier if _differs(texts, row[2])]:
+            _, rival, _, rival_time = rivals[-1]
+            which = "That is the later" if rival_time > when else "This is the later"
+            detail = f"A resubmission: {rival} has other answers. {which}. {detail}".strip()
+        return Outcome(source, Fate.GRADED, student, detail)
+
+
+def _answer_files(source: str, text: str) -> list[Submission]:
+    return [
+        Submission(
+            source=source,
+            identifiers=(file.student,),
+            answers=[
+                Answer(q, *pair) for q, parts in file.answers.items() for pair in parts.items()
+            ],
+            assignment=file.assignment,
+            title=file.title[:_LONGEST_QUOTE],
+            strays=file.strays,
+        )
+        for file in read_answer_files(text)
+    ]
+
+
+def _differs(texts: dict[tuple[str, str], str], stored: str) -> bool:
+    return any(texts.get((q, part), text) != text for q, part, text, _ in json.loads(stored))
+
+
+def _quoted(texts: list[str]) -> str:
+    return listed([f'"{text[:_LONGEST_QUOTE]}"' for text in texts])

@@ -1,0 +1,140 @@
+"""What differs between the gradebooks of the four LMSs. To add one, subclass `Lms`."""
+
+import re
+from collections.abc import Sequence
+from fractions import Fraction
+
+from quizgen.course.columns import squeezed
+from quizgen.course.roster import is_points_row, person_columns
+from quizgen.course.students import CANVAS
+from quizgen.course.tables import Table
+from quizgen.errors import QuizgenError
+
+
+class Lms:
+    name: str
+    # A grade column's heading, with the groups `title` and, where the heading holds it, `maximum`.
+    heading: re.Pattern[str]
+
+    def __init__(self, table: Table) -> None:
+        self.table = table
+        self.people = person_columns(table)
+        # By position.
+        self.grades = {
+            position: found
+            for position, heading in enumerate(table.header)
+            if position not in self.people.values()
+            and (found := self.heading.fullmatch(heading.strip()))
+        }
+
+    def recognised(self) -> bool:
+        return bool(self.grades)
+
+    def titles(self, column: int) -> list[str]:
+        """What a person may call a grade column, the most natural first."""
+        return [self.grades[column]["title"]]
+
+    def maximum(self, column: int) -> Fraction | None:
+        text = self.grades[column].groupdict().get("maximum") or ""
+        return number_in(re.sub(r",(?=\d{3}(\D|$))", "", text))
+
+    def kept(self, column: int) -> list[int]:
+        """The columns of the upload."""
+        return sorted({*self.people.values(), column})
+
+    def preamble(self) -> list[Sequence[str]]:
+        """The rows that stand between the header and the students."""
+        return []
+
+    def must_quote(self, cell: str) -> bool:
+        return False
+
+    def decimal_mark(self) -> str:
+        rows = [cells for _, cells in self.table.rows]
+        commas = any(re.fullmatch(r"\d+,\d\d?", row[k]) for row in rows for k in self.grades)
+        return "," if commas else "."
+
+
+class Canvas(Lms):
+    name = "Canvas"
+    heading = re.compile(r"(?s)(?P<title>.*) \(\d+\)")
+
+    def recognised(self) -> bool:
+        return CANVAS in self.people
+
+    def maximum(self, column: int) -> Fraction | None:
+        return next((number_in(row[column]) for row in self.preamble() if is_points_row(row)), None)
+
+    def kept(self, column: int) -> list[int]:
+        # The importer counts on these, in the export's order.
+        more = {"integrationid", "rootaccount", "section"}
+        extra = [k for k, heading in enumerate(self.table.header) if squeezed(heading) in more]
+        return sorted({*super().kept(column), *extra})
+
+    def preamble(self) -> list[Sequence[str]]:
+        return [cells for _, cells in self.table.rows[:2] if not cells[self.people[CANVAS]].strip()]
+
+
+class Brightspace(Lms):
+    name = "Brightspace"
+    heading = re.compile(
+        r"(?s)(?P<title>.*) Points Grade(?: <(?:.*?MaxPoints:(?P<maximum>[\d.,]*\d))?.*>)?"
+    )
+
+    def kept(self, column: int) -> list[int]:
+        # D2L advises against importing names and emails.
+        wanted = {"orgdefinedid", "username", "endoflineindicator"}
+        headings = [squeezed(heading) for heading in self.table.header]
+        if "endoflineindicator" not in headings or len(wanted.intersection(headings)) < 2:
+            raise QuizgenError(
+                'Brightspace needs "OrgDefinedId" or "Username", and "End-of-Line Indicator". '
+                "Export the grades again."
+            )
+        return sorted({column, *(k for k, heading in enumerate(headings) if heading in wanted)})
+
+
+class Blackboard(Lms):
+    name = "Blackboard"
+    # A calculated column says "up to", and a text or percentage one takes no points.
+    heading = re.compile(
+        r"(?s)(?P<title>.*) \[[^\[\]:]*: (?P<maximum>[\d.,]+)"
+        r"(?! (?:Percentage|Text|Letter|Complete))[^\[\]]*\] ?\|\d+"
+    )
+
+    def must_quote(self, cell: str) -> bool:
+        return self.table.header_line.startswith('"') or self.table.delimiter == ","
+
+
+class Moodle(Lms):
+    name = "Moodle"
+    heading = re.compile(
+        r"(?s)(?!Course total|Kurs gesamt|Total du cours|Total del curso)"
+        r"(?P<title>.*) \((?:Real|Punkte|Brut|Reale|Echt|Werkelijk)\)"
+    )
+
+    def titles(self, column: int) -> list[str]:
+        # An activity's title follows its type, as in "Assignment: Quiz 2".
+        title = self.grades[column]["title"]
+        return [title.split(": ", 1)[-1], title]
+
+    def must_quote(self, cell: str) -> bool:
+        return " " in cell
+
+    def decimal_mark(self) -> str:
+        return "."
+
+
+def recognise(table: Table) -> Lms:
+    for kind in (Canvas, Brightspace, Blackboard, Moodle):
+        if (lms := kind(table)).recognised():
+            return lms
+    raise QuizgenError(
+        "This is not a gradebook from Canvas, Moodle, Brightspace or Blackboard with a column of "
+        "points. Download one and use it as it is, or export with --format csv."
+    )
+
+
+def number_in(cell: str) -> Fraction | None:
+    """The last point or comma is the decimal mark, as Canvas has it."""
+    found = re.fullmatch(r"(-?\d[\d.,]{0,20}?)(?:[.,](\d{1,20}))?", cell.strip())
+    return Fraction(f"{re.sub('[.,]', '', found[1])}.{found[2] or 0}") if found else None

@@ -1,0 +1,146 @@
+"""Marks as plain CSV, xlsx or JSON, with each part's points and mistakes."""
+
+import csv
+import io
+import json
+from collections.abc import Iterator
+from fractions import Fraction
+from typing import Any, Literal
+
+from quizgen.course.assignment import Assignment, Track, untracked
+from quizgen.course.marks import Marks, decimal_text
+from quizgen.problem import plain_number
+from quizgen.render.characters import printable
+
+Format = Literal["csv", "xlsx", "json"]
+Cell = str | Fraction | None
+
+
+def all_marks(assignment: Assignment, missing_zero: bool, track: Track) -> Iterator[Marks]:
+    for student in track(assignment.students, "Exporting"):
+        if marks := assignment.marks_of(student):
+            yield marks
+        elif missing_zero:
+            yield Marks(student, (), Fraction(0))
+
+
+def export_marks(
+    assignment: Assignment, format: Format, *, missing_zero: bool = False, track: Track = untracked
+) -> bytes:
+    """The students who have a mark or, with `missing_zero`, all of them."""
+    with assignment.reading():
+        marks, possible = all_marks(assignment, missing_zero, track), assignment.plan.points
+        if format == "json":
+            out = io.BytesIO()
+            for record in marks:
+                out.write(b",\n" if out.tell() else b"[\n")
+                out.write(json.dumps(_record(record, possible)).encode())
+            out.write(b"\n]\n" if out.tell() else b"[]\n")
+            return out.getvalue()
+        return (_workbook if format == "xlsx" else _csv)(_rows(assignment, marks))
+
+
+def spreadsheet_text(text: str) -> str:
+    """A cell of a CSV file that no spreadsheet runs as a formula, nor terminal as a command."""
+    text = printable(text)
+    return f"'{text}" if text.lstrip().startswith(("=", "+", "-", "@")) else text
+
+
+def _status(marks: Marks) -> str:
+    return "missing" if not marks.parts else "review" if marks.awaiting_review else "graded"
+
+
+def _record(marks: Marks, possible: Fraction) -> dict[str, Any]:
+    questions = {
+        question: {
+            "template": parts[0].template,
+            "points": plain_number(sum((part.points for part in parts), Fraction(0))),
+            "possible": plain_number(sum((part.possible for part in parts), Fraction(0))),
+            "parts": {
+                part.part: {
+                    "answer": part.answer,
+                    "status": part.status,
+                    "points": plain_number(part.points),
+                    "possible": plain_number(part.possible),
+                    "mistakes": part.mistakes,
+                    "followed": part.followed,
+                    "review": part.review,
+                    "decided": part.decided,
+                    "late": part.late,
+                }
+                for part in parts
+            },
+        }
+        for question, parts in marks.by_question().items()
+    }
+    return {
+        "student": marks.student.id,
+        "name": marks.student.name,
+        "points": plain_number(marks.points),
+        "possible": plain_number(possible),
+        "exact_points": str(marks.points),
+        "status": _status(marks),
+        "override": marks.reason,
+        "questions": questions,
+    }
+
+
+def _rows(assignment: Assignment, records: Iterator[Marks]) -> Iterator[list[Cell]]:
+    places = {
+        (question.id, part): None
+        for question in assignment.plan.questions
+        for template in question.templates
+        for part in assignment.template(template).parts
+    }
+    headings = [f"{q} {part} {what}" for what in ("points", "mistakes") for q, part in places]
+    yield ["student", "name", "points", "possible", "status", "late", "override", *headings]
+    for marks in records:
+        by_place = {(part.question, part.part): part for part in marks.parts}
+        parts = [by_place.get(place) for place in places]
+        reasons = dict.fromkeys([marks.reason, *(part.decided for part in marks.parts)])
+        yield [
+            marks.student.id,
+            marks.student.name,
+            marks.points,
+            assignment.plan.points,
+            _status(marks),
+            Fraction(max((part.late for part in marks.parts), default=0)),
+            " ".join(filter(None, reasons)),
+            *(part.points if part else None for part in parts),
+            *(" or ".join(map(" + ".join, part.explanations)) if part else None for part in parts),
+        ]
+
+
+def _csv(rows: Iterator[list[Cell]]) -> bytes:
+    out = io.StringIO()
+    csv.writer(out).writerows(
+        [decimal_text(c, 10) if isinstance(c, Fraction) else spreadsheet_text(c or "") for c in row]
+        for row in rows
+    )
+    # Without the byte order mark, Excel garbles accents.
+    return out.getvalue().encode("utf-8-sig")
+
+
+def _workbook(rows: Iterator[list[Cell]]) -> bytes:
+    from openpyxl import Workbook
+    from openpyxl.cell import WriteOnlyCell
+
+    book = Workbook(write_only=True)
+    sheet = book.create_sheet("Marks")
+    sheet.freeze_panes = "C2"
+
+    def cell(value: Cell) -> object:
+        if isinstance(value, Fraction):
+            return plain_number(value)
+        if not value:
+            return None
+        text = WriteOnlyCell(sheet, printable(value))
+        # openpyxl would take a leading = for a formula.
+        text.data_type = "s"
+        return text
+
+    for row in rows:
+        sheet.append([cell(value) for value in row])
+    out = io.BytesIO()
+    book.save(out)
+    return out.getvalue()
