@@ -18,7 +18,7 @@ AS_FORMULA = "was turned into a formula by a spreadsheet"
 _MONTH = r"(jan|feb|m[aä]r|apr|ma[yi]|jun|jul|aug|sep|o[ck]t|nov|de[cz])[a-z]{0,6}\.?"
 _DATE = re.compile(
     rf"(\d\d?[-. /]+{_MONTH}([-. /]+\d+)?|{_MONTH}[-. /]+\d+(,? \d+)?"
-    r"|\d\d?([-./])\d\d?\7(19|20)?\d\d|(19|20)\d\d[-/]\d\d?[-/]\d\d?)( \d\d?:\d\d.*)?",
+    r"|\d\d?(?P<gap>[-./])\d\d?(?P=gap)(19|20)?\d\d|(19|20)\d\d[-/]\d\d?[-/]\d\d?)( \d\d?:\d\d.*)?",
     re.IGNORECASE,
 )
 _FORMULA_ERROR = re.compile(r"#[A-Z/0]+[!?]|Err:\d+")
