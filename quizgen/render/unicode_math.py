@@ -4,6 +4,7 @@ import unicodedata
 from dataclasses import dataclass, replace
 from functools import lru_cache
 from itertools import pairwise
+from string import ascii_uppercase
 
 from quizgen.render.characters import SUBSCRIPTS, SUPERSCRIPTS, printable, to_ascii
 from quizgen.render.math_tree import (
@@ -32,7 +33,7 @@ _COMBINING = {
     "dot.double": "\u0308", "caron": "\u030c", "breve": "\u0306",
 }  # fmt: skip
 _MARK_WORDS = {"macron": "bar", "overline": "bar", "dot.double": "ddot", "arrow": "vec"}
-_FUNCTION_LETTERS = frozenset("BEFILPSUfgpqΓΦπℓ")
+_FUNCTION_LETTERS = frozenset(ascii_uppercase + "fghpqΓΦπℓ")
 _SEPARATORS = ("sign", "relation", "punctuation")
 _OPERATORS = (*_SEPARATORS, "product")
 _WIDE_SPACE = 0.9
@@ -166,6 +167,9 @@ class LineWriter:
         return base + below + above
 
     def _script(self, row: Row, marker: str, glyphs: dict[str, str]) -> str:
+        match row:
+            case (Symbol(first, "name"), Symbol(second, "number")) if marker == "_":
+                row = (Symbol(first + second, "name"),)  # Two indices, and not a product.
         text = replace(self, in_script=True).row(row)
         if not text or (not self.ascii_only and all(character in glyphs for character in text)):
             return "".join(glyphs[character] for character in text)

@@ -64,11 +64,14 @@ GROUPING = [
     (r"\sqrt[3]{x}^2", "(x^(1/3))²"),
     (r"\overline{x^2}", "bar(x²)"),
     (r"2^3 4", "2³·4"),
+    (r"x_{i0} + I_{11} + e^{x2}", "xᵢ₀ + I₁₁ + e^(x·2)"),
+    (r"\frac{K(b)}{K(a)}", "K(b)/K(a)"),
 ]
 
 ASCII = [
     (LOGLIK, "sum_(i=1)^n [y_i eta_i - exp(eta_i) - log(y_i!)]"),
     (r"2e^{-4}", "2 e^(-4)"),
+    (r"x_{i0}", "x_i0"),
     (r"\hat\lambda\approx\bar y", "hat(lambda) ~= bar(y)"),
     (r"\sqrt2\cdot\Gamma(a)", "sqrt(2) * Gamma(a)"),
     (r"x\notin A,\ x\ne y", "x not in A, x != y"),
