@@ -82,7 +82,7 @@ class Model:
         return Plan(self, layers)
 
     def tie(self, name: str, expression: Expression, inputs: dict[str, Step]) -> Step:
-        key = (expression, *inputs.values())
+        key = (name, expression, *inputs.values())
         if key not in self._interned:
             answers = frozenset[str]().union(*(step.answers for step in inputs.values()))
             ops = (node.op for node in walk(expression.tree) if isinstance(node, Call))

@@ -34,3 +34,18 @@ def test_bars_come_after_their_own_part(total):
     assert plot.bars
     assert plot.series["bars"] == ((1, pytest.approx(3)), (2, pytest.approx(6)))
     assert plots_after(total, "loglik") == []
+
+
+def test_a_templates_own_steps_break_down_too(template_from):
+    problem = template_from("""
+        title: T
+        draw: {a: 3}
+        steps: {square: a^2, total: square + 1}
+        captions: {square: The square}
+        question: Q
+        parts:
+          total: {ask: A, answer: total}
+    """).draw()
+    assert [(s.part.prompt, s.part.key) for s in breakdown(problem, "total")] == [
+        ("The square", "9")
+    ]
