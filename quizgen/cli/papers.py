@@ -1,5 +1,131 @@
 """print: problem sets on paper."""
 
+import secrets
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import replace
+from enum import StrEnum
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
 import typer
 
+from quizgen.cli.common import BankOption, example, template_ids
+from quizgen.cli.course_common import counted, progress, say
+from quizgen.errors import QuizgenError
+
+if TYPE_CHECKING:
+    from quizgen.render.printing import PaperSet, Printed
+
 app = typer.Typer()
+
+_NAMES_LISTED = 10
+
+
+class Format(StrEnum):
+    pdf = "pdf"
+    html = "html"
+    markdown = "markdown"
+
+
+class Size(StrEnum):
+    a4 = "a4"
+    letter = "letter"
+
+
+@app.command(
+    "print",
+    epilog=example(
+        "print quiz2 --solutions --out printed",
+        "print poisson/total poisson/ratio --count 3 --seed 1 --out worksheet",
+    ),
+)
+def print_sheets(
+    sources: Annotated[
+        list[str],
+        typer.Argument(
+            metavar="FOLDER | ID...",
+            help="The folder that issue wrote, or templates or topics for a worksheet.",
+            autocompletion=template_ids,
+        ),
+    ],
+    out: Annotated[Path, typer.Option(metavar="FOLDER", help="Where the files go.")],
+    solutions: Annotated[bool, typer.Option("--solutions", help="Add worked solutions.")] = False,
+    format: Annotated[
+        Format, typer.Option(case_sensitive=False, help="Markdown keeps its TeX.")
+    ] = Format.pdf,
+    paper: Annotated[
+        Size, typer.Option(case_sensitive=False, envvar="QUIZGEN_PAPER", help="The size of a page.")
+    ] = Size.a4,
+    count: Annotated[
+        int | None, typer.Option(min=1, metavar="N", help="Versions of a worksheet.  [default: 1]")
+    ] = None,
+    seed: Annotated[
+        int | None, typer.Option(min=0, metavar="N", help="Same seed, same worksheets.")
+    ] = None,
+    title: Annotated[str | None, typer.Option(metavar="TEXT", help="A worksheet's title.")] = None,
+    bank: BankOption = None,
+) -> None:
+    """Print papers, a key sheet and worked solutions."""
+    from quizgen.render.printing import print_papers
+
+    with _papers(sources, count, seed, title, bank) as papers:
+        shown = zip(progress(papers.codes, "Printing"), papers.papers, strict=True)
+        printed = print_papers(
+            replace(papers, papers=(each for _, each in shown)),
+            out,
+            format=format.value,
+            size=paper.value,
+            solutions=solutions,
+        )
+        _report(printed)
+
+
+@contextmanager
+def _papers(
+    sources: list[str], count: int | None, seed: int | None, title: str | None, bank: Path | None
+) -> Iterator["PaperSet"]:
+    from quizgen import load_bank
+    from quizgen.course.store import FILE_NAME
+
+    templates, first = load_bank(bank), Path(sources[0])
+    # A folder of templates may share its name with their topic.
+    names_templates = any(f"{id}/".startswith(f"{first.as_posix()}/") for id in templates)
+    if (first / FILE_NAME).exists() or (first.exists() and not names_templates):
+        from quizgen.course.assignment import open_assignment
+        from quizgen.course.papers import papers_of
+
+        with open_assignment(first) as assignment, assignment.reading():
+            if len(sources) > 1 or (count, seed, title) != (None, None, None):
+                raise QuizgenError(
+                    f"{first} is an issued assignment, so its papers are fixed. Templates, "
+                    "--count, --seed and --title are for worksheets."
+                )
+            yield papers_of(assignment)
+        return
+    from quizgen.render.worksheet import worksheet
+
+    chosen = [templates[id] for source in sources for id in templates.select(source)]
+    drawn = secrets.randbelow(10**9) if seed is None else seed
+    yield worksheet(chosen, count or 1, seed=drawn, title=title or "Worksheet")
+    if seed is None:
+        say(f"For the same problems again, add --seed {drawn}")
+
+
+def _report(printed: "Printed") -> None:
+    each = f"{counted(len(printed.papers), 'paper')}, one a file in {printed.papers[0].parent}"
+    say(f"For students: {printed.merged} ({each})", f"For markers:  {printed.keys}")
+    if printed.solutions:
+        say(f"              {printed.solutions}")
+    if missing := printed.missing_characters:
+        import unicodedata
+
+        scripts = sorted({unicodedata.name(c, "unnamed").split()[0].title() for c in missing})
+        names = printed.misprinted
+        more = f" and {len(names) - _NAMES_LISTED:,} more" * (len(names) > _NAMES_LISTED)
+        say(
+            f"Warning: no installed font has {' '.join(missing[:20])} ({', '.join(scripts)}), so "
+            "boxes were printed instead. Install a font that does, such as Noto, and print again.",
+            *[f"This affects {'; '.join(names[:_NAMES_LISTED])}{more}."] * bool(names),
+            err=True,
+        )

@@ -22,16 +22,16 @@ PARSER = (
 
 _DEEPEST_EMPHASIS = 10
 _WITHIN_PARAGRAPH = r"(?:\\.|[^\\\n]|\\?\n(?![ \t]*\n))"
-_DISPLAY_OR_LITERAL = re.compile(
-    rf"""
+_LITERAL = rf"""
       ^[ \t]*(?P<fence>```|~~~)[^`\n]*\n(?s:.*?)(?:^[ \t]*(?P=fence)|\Z)
-    | ^[ \t]*>.*
     | \\.
     | (?P<ticks>`++).*?(?P=ticks)
     | (?P<display>\$\${_WITHIN_PARAGRAPH}+?\$\$)
     | \$(?:\\.|[^\\$\n])+\$
-    """,
-    re.MULTILINE | re.VERBOSE,
+"""
+_DISPLAY_OR_LITERAL = re.compile(rf"^[ \t]*>.* | {_LITERAL}", re.MULTILINE | re.VERBOSE)
+_TAG_OR_LITERAL = re.compile(
+    rf"(?P<opening><(?=[A-Za-z/!?]) | (?<=\])\() | {_LITERAL}", re.MULTILINE | re.VERBOSE
 )
 _SPECIAL = re.compile(r"[\\`*_\[\]<>$|&#~]|^[-+=:]|(?<=\d)[.)](?= |$)")
 
@@ -54,6 +54,13 @@ def formulas(markdown: str) -> list[str]:
 def escape(text: str) -> str:
     """Markdown that shows `text` as typed, on one line so that it also fits a table cell."""
     return _SPECIAL.sub(r"\\\g<0>", " ".join(text.split()))
+
+
+def portable(markdown: str) -> str:
+    """Markdown in which another program, like ours, finds no HTML and no link."""
+    return _TAG_OR_LITERAL.sub(
+        lambda match: "\\" * bool(match["opening"]) + match[0], _join_display_lines(markdown)
+    )
 
 
 def table_rows(table: SyntaxTreeNode) -> list[list[SyntaxTreeNode]]:

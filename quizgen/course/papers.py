@@ -1,0 +1,29 @@
+"""An assignment's problems as papers to print."""
+
+from quizgen.course.assignment import Assignment
+from quizgen.course.students import Student
+from quizgen.render.paper import Paper, Question
+from quizgen.render.printing import PaperSet
+
+
+def papers_of(assignment: Assignment) -> PaperSet:
+    """In roster order. They are read as they are printed, so keep the assignment open."""
+    plan, students = assignment.plan, assignment.students
+
+    def paper(student: Student) -> Paper:
+        questions = tuple(
+            Question(item.question.id, item.problem, item.question.points)
+            for item in assignment.paper(student).items
+        )
+        anonymous = not student.name and student.id.isdigit()
+        return Paper(
+            plan.title,
+            student.code,
+            student.id,
+            questions,
+            name=student.name * (student.name != student.id),
+            anonymous=anonymous,
+            note=str(plan.deadline),
+        )
+
+    return PaperSet(plan.title, [student.code for student in students], map(paper, students))

@@ -1,0 +1,139 @@
+"""Papers as PDF, through Typst. assets/paper.typ holds the layout."""
+
+from collections.abc import Iterable, Sequence
+from io import BytesIO
+from typing import IO, Any
+
+from quizgen.errors import QuizgenError
+from quizgen.render.characters import printable
+from quizgen.render.document import ASSETS
+from quizgen.render.paper import KEY_WARNING, Item, Paper, PaperSize, Question
+from quizgen.render.typst_markup import to_typst, typst_string
+
+_TYPST_SIZES = {"a4": "a4", "letter": "us-letter"}
+
+
+class Pdf:
+    suffix = ".pdf"
+
+    def __init__(self, size: PaperSize) -> None:
+        try:
+            import pypdf  # noqa: F401
+            import typst
+        except ImportError:
+            from quizgen.render.extras import install_command
+
+            raise QuizgenError(
+                f"PDF needs quizgen's pdf extra. Install it with:\n    {install_command('pdf')}\n"
+                "Or use --format html, and print from a browser."
+            ) from None
+        self._compiler = typst.Compiler()
+        self._size = _text(_TYPST_SIZES[size])
+        self._layout = (ASSETS / "paper.typ").read_text("utf-8")
+        self._characters: set[str] = set()
+
+    def paper(self, paper: Paper) -> str:
+        lines = self._opening(paper, paper.title, ask_name=paper.anonymous)
+        lines += [f"#aside({_text(paper.note)})"] * bool(paper.note)
+        for heading, question in paper.headed_questions():
+            lines.append(_question(heading, question))
+            lines += [_part(item, _answer_space(item)) for item in question.items]
+        return "\n".join([*lines, "#fill-sheet[Room for working]"])
+
+    def solutions(self, paper: Paper) -> str:
+        lines = self._opening(paper, paper.solutions_title, ask_name=False)
+        for heading, question in paper.headed_questions():
+            lines.append(_question(heading, question))
+            for item in question.items:
+                lines.append(_part(item, f"[*Answer:* {to_typst(item.part.shown_key)}]"))
+            if question.problem.solution:
+                lines.append(f"#working[{to_typst(question.problem.solution)}]")
+        return "\n".join([*lines, "#fill-sheet[This side is blank.]"])
+
+    def keys(self, papers: Sequence[Paper]) -> str:
+        corner = f"{_text(papers[0].keys_title)}, {_text(KEY_WARNING)}"
+        lines = [f"#show: styled.with({self._size}, {corner}, numbered: false)"]
+        for paper in papers:
+            rows = ", ".join(
+                f"({_text(label)}, {_text(ids)}, [{to_typst(item.part.shown_key)}], "
+                f"{_text(item.worth)})"
+                for label, ids, item in paper.numbered_items()
+            )
+            lines.append(f"#keys({_person(paper)}, {_text(paper.code)}, {rows})")
+        return "\n".join(lines)
+
+    def document(self, title: str, source: str) -> bytes:
+        from typst import TypstError
+
+        self._characters.update(source)
+        try:
+            return self._compile(f"{self._layout}\n{source}")
+        except TypstError as error:
+            raise QuizgenError(f"{title} cannot be typeset: {error.message}.") from None
+
+    def merge(self, title: str, documents: Iterable[bytes], out: IO[bytes]) -> None:
+        from pypdf import PdfReader, PdfWriter
+
+        merged = PdfWriter()
+        merged.add_metadata({"/Title": printable(title)})
+        for document in documents:
+            reader = PdfReader(BytesIO(document))
+            for page in reader.pages:
+                merged.add_page(page)
+            merged.reset_translation(reader)  # Or the writer keeps every reader alive.
+        merged.write(out)
+
+    def missing_characters(self) -> str:
+        """Those in the documents so far that no font has. They print as empty boxes."""
+        return self._missing("".join(sorted(c for c in self._characters if not c.isascii())))
+
+    def _missing(self, characters: str) -> str:
+        from typst import TypstError
+
+        if not characters:
+            return ""
+        try:
+            # Typst reports a missing glyph only when it is held to an archival standard.
+            self._compile(f"#{_text(' '.join(characters))}", pdf_standards="a-2b", timestamp=0)
+        except TypstError:
+            if half := len(characters) // 2:
+                return self._missing(characters[:half]) + self._missing(characters[half:])
+            return characters
+        return ""
+
+    def _compile(self, source: str, **options: Any) -> bytes:
+        pdf = self._compiler.compile(source.encode(), **options)
+        assert isinstance(pdf, bytes)
+        return pdf
+
+    def _opening(self, paper: Paper, title: str, *, ask_name: bool) -> list[str]:
+        return [
+            f"#show: styled.with({self._size}, {_text(title)}, {_text(paper.code)})",
+            f"#masthead({_text(title)}, {_text(paper.worth)}, {_person(paper)}, "
+            f"ask-name: {str(ask_name).lower()})",
+        ]
+
+
+def _text(text: str) -> str:
+    return typst_string(printable(" ".join(text.split())))
+
+
+def _person(paper: Paper) -> str:
+    return f"person({_text(paper.name)}, {_text(paper.student)})"
+
+
+def _question(heading: str, question: Question) -> str:
+    text = to_typst(question.problem.question)
+    return f"#question({_text(heading)}, {_text(question.worth)})[{text}]"
+
+
+def _part(item: Item, rest: str) -> str:
+    prompt = to_typst(item.part.prompt)
+    return f"#part({_text(item.label)}, {_text(item.worth)}, [{prompt}], {rest})"
+
+
+def _answer_space(item: Item) -> str:
+    if not item.options:
+        return f"room({_text(item.instruction)})"
+    rows = ", ".join(f"({_text(letter)}, [{to_typst(text)}])" for letter, text in item.options)
+    return f"options({_text(item.instruction)}, {rows})"
