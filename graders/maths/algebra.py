@@ -34,6 +34,7 @@ Form: TypeAlias = Exact | Node
 
 _LARGEST_FORMULA = 3000
 _LARGEST_SPELLED_FACTORIAL = 20
+_ARITHMETIC = frozenset({"+", "*", "/", "^", "neg"})
 _RATIONAL_VALUED = LOGIC | {"floor", "round", "sign"}
 
 
@@ -203,11 +204,25 @@ class Algebra(Evaluator[Form]):
         return is_formula and self.variables is not None and self.variables.rank(value) > 0
 
     def array_function(self, op: str, values: list[Value]) -> Value:
+        if op == "index" and len(values) == 2 and self.is_array(values[0]):
+            return self._measured(self._entry(values[0], tree_of(values[1])))
         is_formula = [type(value) not in (Exact, list) for value in values]
         needs_size = op in ("index", "ones", "zeros") and any(is_formula)
         if needs_size or any(map(self.is_array, values)):
             return self._measured(Call(op, tuple(map(tree_of, values))))
         return super().array_function(op, values)
+
+    def _entry(self, array: Node, position: Node) -> Node:
+        """One entry of a formula for a vector, as a textbook has it: (y*exp(x))[i] is y[i]*..."""
+        assert self.variables is not None
+        rank = self.variables.rank
+        if isinstance(array, Call) and rank(array) == 1:
+            op, args = array
+            if op == "@" and rank(args[0]) == 2:
+                return Call(op, (self._entry(args[0], position), args[1]))
+            if op in _ARITHMETIC or (op in FUNCTIONS and FUNCTIONS[op].acts_on == "entry"):
+                return Call(op, tuple(self._entry(x, position) if rank(x) else x for x in args))
+        return Call("index", (array, position))
 
     def formula_fold(self, node: Call, names: Names) -> Value:
         if is_fold(node):

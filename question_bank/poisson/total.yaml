@@ -128,7 +128,6 @@ solution: |
   Undo the log to get <<work.likelihood>>.
 plots:
   - title: The log-likelihood as the last coefficient varies
-    after: loglik
     axis: last coefficient
     between: ["beta[p] - reach", "beta[p] + reach"]
     set: {beta: "each(if(j = length(beta), t, beta[j]), j, 1, length(beta))"}

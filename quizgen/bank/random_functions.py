@@ -13,6 +13,8 @@ RANDOM_FUNCTIONS = tuple(
         ("matrix", "", 3, 3),
         ("shuffle", "", 1, 1),
         ("sample", "", 2, 2),
+        ("subset", "", 2, 2),
+        ("partition", "", 2, 3),
         ("poisson", "", 1, 1),
         ("bernoulli", "", 1, 1),
     )

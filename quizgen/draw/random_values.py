@@ -1,6 +1,8 @@
 """Evaluates the random functions of a template's `draw`."""
 
+import math
 from collections.abc import Sequence
+from itertools import pairwise
 
 from flint import fmpq
 from numpy.random import Generator
@@ -73,17 +75,34 @@ class RandomValues(Algebra):
         return filled(counts)
 
     def sample(self, node: Call, names: Names) -> Value:
-        """Some entries of a vector without replacement, or all of them for shuffle."""
+        """Some entries of a vector without replacement, or all of them for shuffle.
+
+        A subset keeps the vector's order.
+        """
         pool, *size = (self.evaluate(arg, names) for arg in node.args)
         count = size_of(self, size[0]) if size else None
         if type(pool) is not list or (count or 0) > len(pool):
             raise WrongShape("needs a vector that is long enough to draw from")
         self.budget.spend(len(pool))
-        return [pool[k] for k in self.rng.permutation(len(pool))[:count]]
+        places = self.rng.permutation(len(pool))[:count]
+        return [pool[k] for k in (sorted(places) if node.op == "subset" else places)]
+
+    def partition(self, node: Call, names: Names) -> Value:
+        """A vector or a matrix of positive whole numbers with a given total."""
+        total, *sizes = (self.whole(self.evaluate(arg, names)) for arg in node.args)
+        count = math.prod(sizes)
+        if min(sizes) < 1 or not count <= total <= MAX_ENTRIES:
+            raise Undefined(f"needs a total from its number of entries to {MAX_ENTRIES:,}")
+        self.budget.spend(total)
+        cuts = sorted(int(k) + 1 for k in self.rng.permutation(total - 1)[: count - 1])
+        entries = [self.constant(high - low) for low, high in pairwise([0, *cuts, total])]
+        rows = [entries[k : k + sizes[-1]] for k in range(0, count, sizes[-1])]
+        return rows if len(sizes) == 2 else entries
 
     forms = {  # noqa: RUF012
         **Algebra.forms,
         "pick": pick,
         **dict.fromkeys(("repeat", "matrix"), repeat),
-        **dict.fromkeys(("sample", "shuffle"), sample),
+        **dict.fromkeys(("sample", "shuffle", "subset"), sample),
+        "partition": partition,
     }

@@ -7,6 +7,7 @@ from graders.decimals import to_decimal
 from graders.maths.algebra import Algebra, tree_of
 from graders.maths.evaluator import Value
 from graders.maths.exact import Exact
+from graders.maths.printing import to_text
 from graders.maths.tex import to_tex
 from graders.maths.tree import ONE, Call, Name, Node, Num, as_tree, free_names, is_call, substitute
 from graders.maths.working import Working
@@ -18,6 +19,7 @@ from quizgen.bank.worksheet import Worksheet
 _FIGURES = 4
 _MOST_TERMS = 10
 _LONGEST_EXACT_TEX = 300
+_LONGEST_EXACT_RESULT = 100
 _DOTS = Name("...")
 _BINDS_LEFT = re.compile(r"(?:[-+)]|\\(?:cdot|times|log|exp)|(?<![A-Za-z\\])[A-Za-z0-9])\s*$")
 _BINDS_RIGHT = re.compile(
@@ -56,6 +58,8 @@ class Typesetter:
         shown, decimal = self.tex(exact), self.tex(rounded)
         if shown == decimal or free_names(exact):
             return shown
+        if len(to_text(exact)) > _LONGEST_EXACT_RESULT and exact != rounded:
+            return decimal
         pairs = paired(Quantity.of(exact).approximately(), Quantity.of(rounded).approximately())
         same = all(a == b for a, b in pairs)
         is_rounded = not same and exact != tree_of(value)
