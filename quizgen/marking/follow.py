@@ -50,13 +50,22 @@ class FollowThrough:
         return bool(self.values.giving(steps, answer))
 
     def follows_slip(self, asked: Expression, answer: Answer) -> bool:
-        usable = tuple(id for id, own in self.earlier.items() if own.accepted or self._credible(id))
-        steps = _steps_from_answers(self.template, asked, usable)
+        steps = _steps_from_answers(self.template, asked, self._usable())
         for step in self.values.giving(steps, answer):
             wrong = [self.earlier[id] for id in step.answers if not self.earlier[id].accepted]
             if wrong and (all(own.explained for own in wrong) or not self._is_trivial(step)):
                 return True
         return False
+
+    def justifies(self, condition: Expression) -> bool:
+        """Whether an option that is right under `condition` is so for the student's own values."""
+        steps = _steps_from_answers(self.template, condition, self._usable())
+        # A choice rests on all of the student's answers, and not on a mix with the true values.
+        most = max((len(step.answers) for step in steps), default=0)
+        return any(len(s.answers) == most and not s.symbolic and not self._fails(s) for s in steps)
+
+    def _usable(self) -> tuple[str, ...]:
+        return tuple(id for id, own in self.earlier.items() if own.accepted or self._credible(id))
 
     def _credible(self, part_id: str) -> bool:
         """A guess earns nothing if it is impossible, or is all zeros or all ones."""

@@ -64,29 +64,31 @@ class Marker:
         template = self.template.parts[part.id]
         followed = [id for id in template.follows if before[id].status == Status.INCORRECT]
         followed = followed if set(shown).isdisjoint(template.follows) else []
+        earlier = self._earlier(before, followed, shown)
+        own = FollowThrough(self.values, earlier) if earlier else None
+        slips = {mistake for id in followed for mistake in before[id].mistakes}
+        explanations: tuple[tuple[str, ...], ...]
         if verdict.choice is not None:
             option = part.options[verdict.choice]
-            explanations: tuple[tuple[str, ...], ...] = (
-                ((option.mistake,),) if option.mistake else ()
-            )
-            diagnosis = option.why or in_words(explanations, self.template.mistakes)
-            follows = False
+            explanations, diagnosis = ((option.mistake,),) if option.mistake else (), option.why
+            condition = template.options[option.source].right
+            if isinstance(condition, bool):
+                follows = option.mistake in slips
+            else:
+                follows = bool(followed and own and own.justifies(condition))
+                explanations, diagnosis = ((), "") if follows else (explanations, diagnosis)
         else:
             assert template.answer is not None
-            answer = part.grader.answer(verdict.sides)
-            earlier = self._earlier(before, followed, shown)
-            own = FollowThrough(self.values, earlier) if earlier else None
+            answer, diagnosis = part.grader.answer(verdict.sides), ""
             if own and own.carries_rounding(template.answer, answer):
                 return replace(result, status=Status.CORRECT, points=part.points, carried=True)
             explanations = tuple(way.mistakes for way in self.wrong_ways(part, verdict))
-            follows = bool(followed and own and own.follows_slip(template.answer, answer))
-            diagnosis = ""
-        slips = {mistake for id in followed for mistake in before[id].mistakes}
-        if carried_on := tuple(together for together in explanations if slips.issuperset(together)):
-            explanations, follows = carried_on, True
-        elif follows:
-            # Any other mistake that fits is a coincidence.
-            explanations = ()
+            carried_on = tuple(together for together in explanations if slips.issuperset(together))
+            follows = bool(
+                carried_on or (followed and own and own.follows_slip(template.answer, answer))
+            )
+            # Beside a slip that is followed through, any other mistake that fits is a coincidence.
+            explanations = carried_on if follows else explanations
         credit = Fraction(template.record.follow_credit) * follows
         return replace(
             result,

@@ -140,3 +140,27 @@ def test_a_decimal_comma_can_be_declared(total):
 def test_an_unknown_part_is_an_error_and_not_a_zero(total):
     with pytest.raises(QuizgenError, match="Did you mean loglik"):
         total.grade({"loglike": "1"})
+
+
+def test_a_decision_follows_the_students_own_statistic(template_from):
+    problem = template_from("""
+        title: T
+        steps: {statistic: 5}
+        question: Q
+        parts:
+          statistic: {ask: A, answer: statistic}
+          decision:
+            ask: B
+            follows: statistic
+            options:
+              - {text: Reject, right: statistic > 3.84}
+              - {text: Keep, right: statistic <= 3.84}
+              - {text: Accept}
+    """).draw()
+
+    def marks(statistic, decision):
+        return points(problem.grade({"statistic": statistic, "decision": decision}))
+
+    assert marks("2.5", "Keep") == marks("2.5", "Reject") == [0, 1]
+    assert marks("2.5", "Accept") == marks("7", "Keep") == marks("0", "Keep") == [0, 0]
+    assert marks("5", "Keep") == [1, 0]
