@@ -1,6 +1,7 @@
 """practice and progress: the student's commands."""
 
 import sys
+from contextlib import suppress
 from pathlib import Path
 from typing import Annotated
 
@@ -45,12 +46,14 @@ def practice(
     bank: BankOption = None,
 ) -> None:
     """Work through problems chosen for you, and be told what went wrong."""
-    from quizgen import load_bank
-    from quizgen.practice.history import History
-    from quizgen.practice.session import practise
-    from quizgen.practice.tutor import Tutor
+    # Ctrl-C is a way to finish, even while the libraries are loading.
+    with suppress(KeyboardInterrupt):
+        from quizgen import load_bank
+        from quizgen.practice.history import History
+        from quizgen.practice.session import practise
+        from quizgen.practice.tutor import Tutor
 
-    practise(Tutor(load_bank(bank), name, history=History(), seed=seed), count, exam=exam)
+        practise(Tutor(load_bank(bank), name, history=History(), seed=seed), count, exam=exam)
 
 
 @app.command(epilog=example("progress", "progress --csv practice.csv", "progress --reset"))

@@ -30,18 +30,16 @@ def fingerprint(problem: Problem) -> str:
     return hashlib.sha256(json.dumps(asked).encode()).hexdigest()[:16]
 
 
-def blank_work(problem: Problem, purpose: Purpose, now: float) -> Work:
+def blank_work(problem: Problem, purpose: Purpose, why: str, now: float) -> Work:
     parts = {p.id: PartWork(float(p.points), tuple(p.mistakes)) for p in problem.parts}
-    return Work(problem.template.id, problem.seed, fingerprint(problem), now, purpose, parts)
+    return Work(problem.template.id, problem.seed, fingerprint(problem), now, purpose, why, parts)
 
 
 class Attempt:
     """Parts are taken in order. `on_change` hears of each answer and each piece of help."""
 
-    def __init__(
-        self, problem: Problem, work: Work, why: str, on_change: Callable[[Work], None]
-    ) -> None:
-        self.problem, self.work, self.why = problem, work, why
+    def __init__(self, problem: Problem, work: Work, on_change: Callable[[Work], None]) -> None:
+        self.problem, self.work = problem, work
         self._on_change = on_change
 
     @property

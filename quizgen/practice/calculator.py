@@ -26,8 +26,8 @@ class Calculator:
     def __init__(self, problem: Problem) -> None:
         shown = _shown_names(problem.template)
         values = parsed_values({n: text for n, text in problem.values.items() if n in shown})
-        self.values = {name: tree for name, tree in values.items() if not free_names(tree)}
-        self._given = {canonical(name) for name in self.values}
+        self.given = {name: tree for name, tree in values.items() if not free_names(tree)}
+        self.values = dict(self.given)
 
     @property
     def scope(self) -> Scope:
@@ -41,7 +41,7 @@ class Calculator:
         name = "ans"
         if naming := _NAMING.fullmatch(text):
             name, text = canonical(naming[1]), naming[2]
-            if name in self._given or name in Scope({}).words:
+            if name in map(canonical, self.given) or name in Scope({}).words:
                 raise ReadError(f"{naming[1]} has a meaning already.", advice="Pick another name.")
         sides = read_answer(text, self.scope, lists=True).sides
         if len(sides) > 1:

@@ -98,7 +98,8 @@ class Chooser:
     def _extra(self) -> Iterator[Choice]:
         def order(id: str) -> tuple[bool, bool, bool, int]:
             skill = self.learner.skill(id)
-            return not self._is_open(id), skill.mastered, self._just_done(id), skill.last
+            drilled = self._just_done(id) and self.learner.recent[-1:] != ("new",)
+            return not self._is_open(id), drilled, skill.mastered, skill.last
 
         for id in sorted(self.ids, key=order):
             if self.learner.skill(id).mastered:

@@ -27,6 +27,8 @@ _SCHEMA = (
     f"PRAGMA application_id = {_APPLICATION_ID}",
     f"PRAGMA user_version = {VERSION}",
 )
+# In place of the template, for a problem that has only been looked at. Any other work drops it.
+_UNTOUCHED = ""
 _DAMAGED = "is damaged, and has been left as it is. Move it away to start a new one"
 _WORK, _LEARNER = TypeAdapter(Work), TypeAdapter(Learner)
 
@@ -67,9 +69,11 @@ class History:
 
     def save(self, work: Work, before: Saved | None) -> tuple[Saved, Learner]:
         """Stores `work` in place of `before`. The learner includes other terminals' answers."""
-        values = None if work.finished else work.template, _WORK.dump_json(work).decode()
+        resumes = None if work.finished else work.template if work.begun else _UNTOUCHED
+        values = resumes, _WORK.dump_json(work).decode()
         with self._transaction(write=True) as db:
-            db.execute("UPDATE problems SET resumes = NULL WHERE resumes = ?", values[:1])
+            db.execute("DELETE FROM problems WHERE resumes = ?", (_UNTOUCHED,))
+            db.execute("UPDATE problems SET resumes = NULL WHERE resumes = ?", (resumes,))
             if before and _holds(db, before):
                 row = before.row
                 db.execute("UPDATE problems SET resumes = ?, work = ? WHERE id = ?", (*values, row))

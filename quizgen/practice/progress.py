@@ -69,7 +69,10 @@ def progress_of(bank: Bank, history: History, now: float | None = None) -> Progr
     )
     ids = [id for ids in topics.values() for id in ids]
     unfinished = (work for _, work in history.unfinished() if work.template in bank)
-    resumed = (Choice(work.template, work.purpose, "You stopped here.") for work in unfinished)
+    resumed = (
+        Choice(work.template, work.purpose, f"You stopped here. {work.why}".strip())
+        for work in unfinished
+    )
     return Progress(
         learner.problems,
         tuple(_topic(bank, topic, ids, learner, now) for topic, ids in topics.items()),

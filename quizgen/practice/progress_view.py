@@ -21,8 +21,8 @@ def show_progress(bank: Bank, progress: Progress) -> None:
         text.append(f"**Due for review:** {due}")
     for state, heading in _HEADINGS.items():
         lines = [
-            f"- You {escape(m.title)}: {_times(m.made)}"
-            + f", then avoided it {_times(m.avoided_since)}" * bool(m.avoided_since)
+            f"- You {escape(m.title)} ({_times(m.made)})."
+            + f" Since then you have avoided it {_times(m.avoided_since)}." * bool(m.avoided_since)
             for m in progress.mistakes
             if m.state == state
         ]

@@ -1,7 +1,8 @@
 """What a session prints."""
 
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
+from fractions import Fraction
 
 from rich.console import Console
 
@@ -19,9 +20,10 @@ from quizgen.render.problem_view import (
     show_part,
     show_plain,
     show_solution,
+    worth,
 )
 from quizgen.render.terminal import show
-from quizgen.result import PartResult
+from quizgen.result import PartResult, Result
 
 _LONGEST_RULE = 80
 _LETTER = re.compile(r"(\\?[A-Za-z]+)(?:_i|_\{i\})?")
@@ -97,13 +99,21 @@ class Screen:
             self.say("That comes to the same as an answer you gave before, so it costs nothing.")
 
     def _contrast(self, contrast: Contrast) -> None:
-        step, where = contrast.step, ""
-        if contrast.entry and (letter := _LETTER.fullmatch(step)):
-            step = f"{letter[1]}_{{{contrast.entry}}}"
+        step = f"${contrast.step}$"
+        if contrast.entry and (letter := _LETTER.fullmatch(contrast.step)):
+            step = f"${letter[1]}_{{{contrast.entry}}}$"
         elif contrast.entry:
-            where = f" (entry {contrast.entry})"
-        self.markdown(f"Your step{where}: ${step} = {contrast.wrong}$", indent=4)
-        self.markdown(f"Should be{where}: ${step} = {contrast.right}$", indent=4)
+            step += f" in entry {contrast.entry}"
+        # A table sets one formula under the other. A bar inside a cell has to be escaped.
+        rows = (
+            (f"For {step} you used", f"${contrast.wrong}$"),
+            ("It should be", f"${contrast.right}$"),
+        )
+        self._table(((a.replace("|", "\\|"), b.replace("|", "\\|")) for a, b in rows), indent=2)
+
+    def _table(self, rows: Iterable[tuple[str, str]], indent: int) -> None:
+        lines = (f"| {left} | {right} |" for left, right in rows)
+        self.markdown("\n".join(["| | |", "|:--|:--|", *lines]), indent)
 
     def solution(self, problem: Problem) -> None:
         self.gap()
@@ -123,37 +133,39 @@ class Screen:
             show_plain(self.console, str(error))
 
     def commands(self, commands: Mapping[str, str]) -> None:
-        rows = (f"| `:{name}` | {escape(what)} |" for name, what in commands.items())
-        self.markdown("\n".join(["| | |", "|---|---|", *rows]), indent=0)
+        self._table(((f"`:{name}`", escape(what)) for name, what in commands.items()), indent=0)
 
-    def marked_paper(self, attempts: Sequence[Attempt]) -> None:
-        """An exam's feedback. The solution follows each problem that lost points."""
-        results = [attempt.result() for attempt in attempts]
-        for number, (attempt, result) in enumerate(zip(attempts, results, strict=True), 1):
-            problem = attempt.problem
+    def marked_paper(self, attempts: Sequence[Attempt], count: int) -> None:
+        """The feedback on an exam of `count` problems, of which these were taken."""
+        points = possible = Fraction(0)
+        for number, attempt in enumerate(attempts, 1):
+            result = attempt.result()
+            points, possible = points + result.points, possible + result.possible
+            self._marked_problem(attempt.problem, result, number)
+        if attempts:
             self.rule()
-            marks = f"{points_text(result.points)}/{points_text(result.possible)}"
-            self.markdown(f"**Problem {number}. {escape(problem.title)}** {marks}", indent=0)
-            if result.score < 1:
-                self.gap()
-                self.markdown(problem.question, indent=0)
-            for part in problem.parts:
-                self.gap()
-                self.markdown(f"{part_label(problem, part)} {part.prompt}", indent=0)
-                if (marked := result.parts[part.id]).blank:
-                    self.say(marked.advice)
-                else:
-                    if marked.verdict.choice is not None:
-                        self.markdown(f"You chose: {part.options[marked.verdict.choice].text}")
-                    show_feedback(self.console, marked)
-            if result.score < 1:
-                self.solution(problem)
-        if results:
-            self.rule()
-            points, possible = sum(r.points for r in results), sum(r.possible for r in results)
-            share = f"{float(points / possible):.0%}"
-            marks = f"{points_text(points)}/{points_text(possible)} points ({share})"  # type: ignore[arg-type]
-            self.say(f"Exam result: {marks}", "bold", indent=0)
+            marks = f"{_out_of(points, possible)} ({float(points / possible):.0%})"
+            some = f", on {len(attempts)} of the {count} problems" * (len(attempts) < count)
+            self.say(f"Exam result: {marks}{some}.", "bold", indent=0)
+
+    def _marked_problem(self, problem: Problem, result: Result, number: int) -> None:
+        self.rule()
+        marks = _out_of(result.points, result.possible)
+        self.markdown(f"**Problem {number}. {escape(problem.title)}** ({marks})", indent=0)
+        if result.score == 1:
+            return
+        self.gap()
+        self.markdown(problem.question, indent=0)
+        for part in problem.parts:
+            self.gap()
+            self.markdown(f"**{part_label(problem, part)}** {part.prompt}", indent=0)
+            if (marked := result.parts[part.id]).blank:
+                self.say(marked.advice)
+                continue
+            if marked.verdict.choice is not None:
+                self.markdown(f"You chose: {part.options[marked.verdict.choice].text}")
+            show_feedback(self.console, marked)
+        self.solution(problem)
 
     def summary(self, tutor: Tutor) -> None:
         works = [attempt.work for attempt in tutor.attempts if attempt.work.begun]
@@ -179,6 +191,10 @@ class Screen:
             resumes = tutor.attempts and not tutor.attempts[-1].work.finished
             then = "picks up where you stopped" if resumes else "carries on from here"
             self.markdown(f"`quizgen practice` {then}; `quizgen progress` shows more.", indent=0)
+
+
+def _out_of(points: Fraction, possible: Fraction) -> str:
+    return f"{points_text(points)}/{worth(possible)}"
 
 
 def part_label(problem: Problem, part: Part) -> str:

@@ -30,16 +30,14 @@ def practise(tutor: Tutor, count: int | None = None, *, exam: bool = False) -> N
     """Runs until `count` problems are done, or the student stops."""
     screen = Screen(make_console())
     session = Session(tutor, screen, keyboard_for(screen.console))
-    try:
-        with suppress(EOFError, KeyboardInterrupt):
-            if exam:
-                session.sit_exam(count or EXAM_LENGTH)
-            else:
-                session.practise(count)
+    with suppress(EOFError, KeyboardInterrupt):
         if exam:
-            session.mark_exam()
-    finally:
-        session.report_trouble()
+            session.sit_exam(count or EXAM_LENGTH)
+        else:
+            session.practise(count)
+    if exam:
+        session.mark_exam(count or EXAM_LENGTH)
+    session.report_trouble()
     screen.summary(tutor)
 
 
@@ -86,13 +84,13 @@ class Session:
                     else:
                         self.screen.say(f"Recorded: {reply.result.reading}", "dim")
 
-    def mark_exam(self) -> None:
+    def mark_exam(self, count: int) -> None:
         # A problem that the student stopped at, and had not begun, is no part of the exam.
         taken = [a for a in self.tutor.attempts if a.work.begun or a.work.finished]
         for attempt in self.tutor.attempts:
             while not attempt.work.finished:
                 attempt.leave_blank()
-        self.screen.marked_paper(taken)
+        self.screen.marked_paper(taken, count)
 
     def report_trouble(self) -> None:
         if self.tutor.trouble and not self._trouble_reported:
@@ -102,9 +100,11 @@ class Session:
 
     def _begin(self, attempt: Attempt, number: int, count: int | None) -> None:
         self.attempt, self.calculator = attempt, Calculator(attempt.problem)
-        self.number = f"Problem {number}" + f" of {count}" * bool(count)
-        why, topic = attempt.why, attempt.problem.template.topic
-        if attempt.work.purpose == "new" and self.tutor.is_new_topic(topic):
+        self.number = f"Problem {number}" + f" of {count}" * (count not in (None, 1))
+        why, topic = attempt.work.why, attempt.problem.template.topic
+        if attempt is self.tutor.resumed:
+            why = f"Back where you stopped. {why}"
+        elif attempt.work.purpose == "new" and self.tutor.is_new_topic(topic):
             why += " Type :refresher for the topic on one screen."
         self.screen.question(attempt.problem, self.number, why)
         self.screen.recap(attempt)
@@ -234,7 +234,7 @@ class Session:
 
     def _calculate(self, text: str) -> None:
         if not text:
-            known = ", ".join(self.calculator.values)
+            known = "; ".join(f"{n} = {to_text(tree)}" for n, tree in self.calculator.given.items())
             self.screen.markdown("Try `:calc 2 log 3 - 3`, or `:calc m = exp(2)` to name a result.")
             self.screen.say(f"It knows {known}." * bool(known))
             return

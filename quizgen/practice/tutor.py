@@ -35,6 +35,7 @@ class Tutor:
         self.ids = bank.select(name) if name else [*itertools.chain(*bank.by_topic().values())]
         self.learner = Learner()
         self.attempts: list[Attempt] = []
+        self.resumed: Attempt | None = None
         # Why the history is no longer being kept.
         self.trouble = ""
         self._seed = seed
@@ -56,7 +57,7 @@ class Tutor:
         choice, problem = next(
             (choice, problem) for choice in self.choices() if (problem := self._draw(choice))
         )
-        return self._start(problem, blank_work(problem, choice.purpose, self.clock()), choice.why)
+        return self._start(problem, blank_work(problem, choice.purpose, choice.why, self.clock()))
 
     def exam(self) -> Iterator[Attempt]:
         """Problems from each topic in turn, whatever the history holds."""
@@ -67,7 +68,7 @@ class Tutor:
             for id in filter(None, itertools.chain(*itertools.zip_longest(*shuffled))):
                 problem = self._draw(Choice(id, "exam", ""))
                 assert problem is not None
-                yield self._start(problem, blank_work(problem, "exam", self.clock()), "")
+                yield self._start(problem, blank_work(problem, "exam", "", self.clock()))
 
     def is_new_topic(self, topic: str) -> bool:
         """Whether the student has yet to meet a topic that has a refresher."""
@@ -98,10 +99,11 @@ class Tutor:
             if saved.work.template in self.ids:
                 problem = self.bank[saved.work.template].draw(saved.work.seed)
                 if fingerprint(problem) == saved.work.fingerprint:
-                    return self._start(problem, saved.work, "You stopped here last time.", saved)
+                    self.resumed = self._start(problem, saved.work, saved)
+                    return self.resumed
         return None
 
-    def _start(self, problem: Problem, work: Work, why: str, saved: Saved | None = None) -> Attempt:
+    def _start(self, problem: Problem, work: Work, saved: Saved | None = None) -> Attempt:
         def keep(work: Work) -> None:
             nonlocal saved
             work = replace(work, time=self.clock())
@@ -114,7 +116,7 @@ class Tutor:
             self.learner = self.learner.after(work, saved.work if saved else None)
             saved = Saved(0, work)
 
-        self.attempts.append(Attempt(problem, work, why, keep))
+        self.attempts.append(Attempt(problem, work, keep))
         return self.attempts[-1]
 
     def _go_on_without_history(self, error: HistoryError) -> None:

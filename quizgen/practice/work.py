@@ -50,6 +50,8 @@ class Work:
     # When it was last worked on, in seconds since 1970.
     time: float
     purpose: Purpose
+    # The same, as a sentence for the student.
+    why: str
     parts: Mapping[str, PartWork]
 
     @property
@@ -58,7 +60,9 @@ class Work:
 
     @property
     def begun(self) -> bool:
-        return any(part.answers or part.outcome == "shown" for part in self.parts.values())
+        return any(
+            p.answers or p.hints or p.led or p.outcome == "shown" for p in self.parts.values()
+        )
 
     @property
     def mistakes(self) -> tuple[str, ...]:

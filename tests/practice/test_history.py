@@ -42,6 +42,14 @@ def test_a_session_resumes_with_its_answers_and_hints(bank, history):
     assert start(bank).part.id == "total"
 
 
+def test_a_problem_that_was_only_seen_is_resumed_until_other_work_is_done(bank, history):
+    seen = start(bank)
+    seen.save()
+    assert start(bank).problem.seed == seen.problem.seed
+    Tutor(bank, "poisson/contribution", history=history).next().skip()
+    assert history.unfinished() == []
+
+
 def test_a_seed_never_resumes(bank):
     start(bank, "14", seed=5)
     assert start(bank, seed=5).part.id == "total"

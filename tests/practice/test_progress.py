@@ -13,7 +13,7 @@ def test_progress_shows_mastery_mistakes_and_what_is_next(run):
     assert (data["next"]["template"], data["next"]["mistake"]) == ("sums", "not-doubled")
     run("practice sums --count 2", "14", "196", "14", "196")
     output = run("progress")
-    assert "fading" in output and "You forgot to double: once, then avoided it twice" in output
+    assert "fading" in output and "double (once). Since then you have avoided it twice" in output
     assert "1 of 1" in output
 
 

@@ -19,7 +19,14 @@ def test_eta_for_the_mean_is_named_and_then_put_right(run):
     (part,) = json.loads(run("show poisson/contribution --seed 2 --solution --json"))["parts"]
     answers = part["mistakes"]["eta-for-mean"], part["key"]
     output = run("practice poisson/contribution --seed 2 --count 1", *answers)
-    order = ["Incorrect.", "You used the linear predictor", "Your step", "Should be", "Correct.", "Summary"]
+    order = [
+        "Incorrect.",
+        "You used the linear",
+        "you used  ",
+        "It should be",
+        "Correct.",
+        "Summary",
+    ]
     assert sorted(order, key=output.index) == order
 
 
@@ -67,7 +74,7 @@ def test_steps_find_the_first_that_fails(run):
         (":hnit", "Did you mean :hint?"),
         (":s", "Did you mean :steps or :skip or :solution?"),
         (":calc a*b", "a*b = 12"),
-        (":calc", "It knows a, b."),
+        (":calc", "It knows a = 3; b = 4."),
         ("?", ":refresher"),
         (":refresher", "no refresher"),
     ],

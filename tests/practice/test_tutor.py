@@ -42,7 +42,7 @@ def test_a_mistake_returns_with_fresh_numbers_and_a_reason(drills):
     again = tutor.next()
     assert "slip-a" in again.part.mistakes
     assert again.problem.values != tutor.attempts[0].problem.values
-    assert "you slipped" in again.why
+    assert "you slipped" in again.work.why
 
 
 def test_numbers_that_hide_the_mistake_are_passed_over():
