@@ -8,6 +8,7 @@ from typing import Annotated
 import typer
 
 from quizgen.cli.common import BankOption, example, template_ids
+from quizgen.cli.course_common import progress, say
 
 app = typer.Typer()
 
@@ -47,13 +48,11 @@ def pool(
     """Export variants for Moodle or Canvas to draw from and mark."""
     from quizgen import load_bank
     from quizgen.export.pools import write_pool
-    from quizgen.render.terminal import make_console, printable
 
     loaded = load_bank(bank)
     ids = dict.fromkeys(id for name in templates for id in loaded.select(name))
     seed = secrets.randbelow(10**9) if seed is None else seed
     exported = write_pool(
-        [loaded[id] for id in ids], out, format=format.value, count=count, seed=seed
+        [loaded[id] for id in ids], out, format=format.value, count=count, seed=seed, track=progress
     )
-    lines = [*map(str, exported), "", f"Wrote {out} (seed {seed}).", _NEXT_STEP[format]]
-    make_console().print(printable("\n".join(lines)), soft_wrap=True)
+    say(*exported, "", f"Wrote {out} (seed {seed}).", _NEXT_STEP[format])

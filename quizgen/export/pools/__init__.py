@@ -1,19 +1,19 @@
 """Pools of variants, for an LMS to draw from and mark by itself."""
 
 import hashlib
-import io
 import os
 import secrets
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Literal
 
 from quizgen.bank.template import Template
+from quizgen.course.assignment import Track, untracked
 from quizgen.errors import QuizgenError, suggestion
 from quizgen.export.pools import canvas, moodle
 from quizgen.export.pools.variants import Pool, draw_pool
-from quizgen.files import write_file
+from quizgen.files import replacing
 
 MOST_VARIANTS = 10_000
 _FORMATS = {"moodle": moodle, "canvas": canvas}
@@ -42,11 +42,11 @@ def write_pool(
     format: Literal["moodle", "canvas"],
     count: int,
     seed: int | None = None,
-    advance: Callable[[int], object] = lambda _: None,
+    track: Track = untracked,
 ) -> list[Exported]:
     """Writes `count` different variants of each template, or as many as it has.
 
-    The same seed gives the same file. `advance` hears of progress, in variants.
+    The same seed gives the same file.
     """
     if format not in _FORMATS:
         raise QuizgenError(f'There is no format "{format}". {suggestion(format, _FORMATS)}')
@@ -61,7 +61,7 @@ def write_pool(
     def pools() -> Iterator[Pool]:
         """One at a time, so that memory does not grow with the number of templates."""
         for template in chosen:
-            pool = draw_pool(template, count, pool_seed, lms.LIMITS, advance)
+            pool = draw_pool(template, count, pool_seed, lms.LIMITS, track)
             seeds = tuple(variant.seed for variant in pool.variants)
             exported.append(Exported(template.id, seeds, (*pool.notes, *lms.notes(pool))))
             if seeds:
@@ -71,7 +71,6 @@ def write_pool(
 
     # Canvas replaces a quiz whose identifier it knows, so other contents need another name.
     contents = repr((count, pool_seed, [template.sources for template in chosen]))
-    file = io.BytesIO()
-    lms.write(pools(), file, f"quizgen_{hashlib.sha256(contents.encode()).hexdigest()[:16]}")
-    write_file(Path(out), file.getvalue())
+    with replacing(Path(out)) as file:
+        lms.write(pools(), file, f"quizgen_{hashlib.sha256(contents.encode()).hexdigest()[:16]}")
     return exported

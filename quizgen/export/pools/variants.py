@@ -2,12 +2,12 @@
 
 import random
 from collections import Counter
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from dataclasses import dataclass
 from fractions import Fraction
-from itertools import islice
 
 from quizgen.bank.template import Template
+from quizgen.course.assignment import Track
 from quizgen.export.pools.items import Item, Unmarkable, can_ask, item_of
 from quizgen.export.pools.numbers import Limits
 
@@ -36,10 +36,8 @@ class Pool:
         return sum((item.points for v in self.variants[:1] for item in v.items), Fraction(0))
 
 
-def draw_pool(
-    template: Template, count: int, seed: int, limits: Limits, advance: Callable[[int], object]
-) -> Pool:
-    """Up to `count` variants, no two alike. `advance` hears of each."""
+def draw_pool(template: Template, count: int, seed: int, limits: Limits, track: Track) -> Pool:
+    """Up to `count` variants, no two alike."""
     asked = [part.id for part in template.parts.values() if can_ask(template, part)]
     variants: list[Variant] = []
     skipped: Counter[str] = Counter()
@@ -47,10 +45,8 @@ def draw_pool(
     for choosy in (True, False):
         if asked and not variants:
             skipped.clear()
-            for variant in islice(_variants(template, asked, seed, limits, choosy, skipped), count):
-                variants.append(variant)
-                advance(1)
-    advance(count - len(variants))
+            drawn = _variants(template, asked, seed, limits, choosy, skipped)
+            variants = [v for _, v in zip(track(range(count), template.id), drawn, strict=False)]
     notes = [
         f"{id}: left out, as it is a formula with no mistakes to choose among"
         for id in template.parts

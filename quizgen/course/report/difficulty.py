@@ -1,0 +1,58 @@
+"""How each part went."""
+
+from collections import Counter
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+
+from quizgen.course.report.responses import Outcome, Place, Response
+
+
+@dataclass(frozen=True)
+class Difficulty:
+    place: Place
+    # The template's.
+    title: str
+    outcomes: Mapping[Outcome, int]
+    # How many answers the grader could not read, whatever a person made of them.
+    unreadable: int
+    # The sum of the shares of the part's points that were earned, before any late penalty.
+    credit: float
+
+    @property
+    def students(self) -> int:
+        return sum(self.outcomes.values())
+
+    @property
+    def marked(self) -> int:
+        return self.students - self.outcomes[Outcome.PENDING]
+
+    @property
+    def mean_credit(self) -> float:
+        return self.credit / self.marked if self.marked else 0
+
+
+@dataclass
+class _Tally:
+    title: str
+    outcomes: Counter[Outcome] = field(default_factory=Counter)
+    unreadable: int = 0
+    credit: float = 0
+
+
+class PartCount:
+    def __init__(self) -> None:
+        self._tallies: dict[Place, _Tally] = {}
+
+    def add(self, responses: Sequence[Response]) -> None:
+        for place, problem, _, mark, outcome in responses:
+            if place not in self._tallies:
+                self._tallies[place] = _Tally(problem.title)
+            tally = self._tallies[place]
+            tally.outcomes[outcome] += 1
+            tally.unreadable += mark.status == "invalid"
+            tally.credit += 0 if outcome is Outcome.PENDING else float(mark.credit)
+
+    def result(self, questions: Sequence[str]) -> tuple[Difficulty, ...]:
+        """In the order of `questions`."""
+        places = sorted(self._tallies, key=lambda p: (questions.index(p.question), p.template))
+        return tuple(Difficulty(place, **vars(self._tallies[place])) for place in places)

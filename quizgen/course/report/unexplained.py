@@ -1,0 +1,164 @@
+"""Wrong answers that several students share and that no named mistake explains.
+
+Students have different numbers, so a shared slip seldom gives a shared value. Answers are also
+grouped by how they stand to each student's own key.
+"""
+
+import math
+from collections import Counter, defaultdict
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
+from dataclasses import dataclass
+from typing import NamedTuple
+
+from graders.key import LONGEST_REFERENCE
+from graders.maths.arrays import flatten
+from graders.maths.errors import MathsError, ReadError
+from graders.maths.reading import parse
+from graders.maths.tree import Node
+from graders.quantity import Quantity
+from quizgen.course.report.responses import Outcome, Place, Response
+from quizgen.problem import Part
+from quizgen.render.markup import escape
+
+_SMALL_CLASS, _MOST_FOR_A_PART, _LONGEST_SHOWN = 30, 3, 80
+# Just over the error of three significant figures.
+_CLOSE = 0.006
+_FACTORS = {
+    -1: "The key with its sign reversed",
+    2: "Twice the key",
+    1 / 2: "Half the key",
+    -2: "−2 times the key",
+    -1 / 2: "−1/2 times the key",
+    **{n: f"{n} times the key" for n in (3, 4, 10, 100)},
+    **{1 / n: f"The key divided by {n}" for n in (3, 4, 10, 100)},
+}
+
+
+@dataclass(frozen=True)
+class Unexplained:
+    place: Place
+    # What the answers have in common, as Markdown with TeX.
+    pattern: str
+    students: int
+    # How many students answered the part.
+    answered: int
+    # One of the answers as it was typed, which is not safe to print as it is.
+    example: str
+    # That answer's key, as Markdown with TeX, or "" for a choice.
+    key: str
+
+
+class _Wrong(NamedTuple):
+    # The most telling first.
+    patterns: tuple[str, ...]
+    typed: str
+    key: str
+
+
+class WrongAnswers:
+    def __init__(self) -> None:
+        self._wrong: dict[Place, list[_Wrong]] = defaultdict(list)
+        self._answered: Counter[Place] = Counter()
+
+    def add(self, responses: Sequence[Response]) -> None:
+        for response in responses:
+            self._answered[response.place] += response.outcome is not Outcome.BLANK
+            if response.outcome is Outcome.OTHER and response.mark.status == "incorrect":
+                part = response.part
+                key = f"`{part.rounded}`" if part.rounded else part.shown_key * (not part.options)
+                wrong = _Wrong(tuple(_patterns(response)), _short(response.mark.answer), key)
+                self._wrong[response.place].append(wrong)
+
+    def result(self) -> tuple[Unexplained, ...]:
+        found = (each for place in self._wrong for each in self._common(place))
+        return tuple(sorted(found, key=lambda each: -each.students))
+
+    def _common(self, place: Place) -> Iterator[Unexplained]:
+        """Each answer counts towards one pattern only."""
+        left, answered = self._wrong[place], self._answered[place]
+        fewest = 2 if answered < _SMALL_CLASS else max(3, answered / 100)
+        for _ in range(_MOST_FOR_A_PART):
+            commonest = Counter(p for wrong in left for p in wrong.patterns).most_common(1)
+            if not commonest or commonest[0][1] < fewest:
+                return
+            pattern, count = commonest[0]
+            example = next(wrong for wrong in left if pattern in wrong.patterns)
+            yield Unexplained(place, pattern, count, answered, example.typed, example.key)
+            left = [wrong for wrong in left if pattern not in wrong.patterns]
+
+
+def _short(text: str) -> str:
+    return text if len(text) <= _LONGEST_SHOWN else text[:_LONGEST_SHOWN] + "…"
+
+
+def _patterns(response: Response) -> Iterator[str]:
+    part, reading = response.part, response.mark.reading.rpartition(" = ")[2]
+    if part.kind == "choice":
+        yield f"The option “{part.options[ord(reading) - ord('A')].text}”"
+        return
+    given = None
+    if part.kind != "formula":
+        with suppress(ReadError):
+            given = _floats(parse(reading, part.rules.declared.scope, LONGEST_REFERENCE))
+    if not given:
+        yield f"The answer {escape(_short(reading))}"
+        return
+    keys = _floats(part.tree)
+    if len(keys) == len(given):
+        yield from _relations(given, keys)
+    for other in response.problem.parts:
+        if _is_key_of(given, other, part):
+            yield f"The key of {escape(other.id)}"
+    yield f"The answer {escape(_short(', '.join(f'{value:.3g}' for value in given)))}"
+
+
+def _floats(tree: Node) -> list[float]:
+    """Empty where a value is undefined, or beyond what a float holds."""
+    with suppress(MathsError, OverflowError):
+        exact = flatten(Quantity.of(tree).approximately())
+        values = [float(value) for value in exact]
+        if all(x == 0 or 1e-300 < abs(v) < 1e300 for x, v in zip(exact, values, strict=True)):
+            return values
+    return []
+
+
+def _is_key_of(given: list[float], other: Part, part: Part) -> bool:
+    alike = other is not part and (other.kind, other.rules.shape) == (part.kind, part.rules.shape)
+    return alike and _near(given, _floats(other.tree))
+
+
+def _near(given: Sequence[float], values: Sequence[float]) -> bool:
+    return len(given) == len(values) and all(
+        math.isclose(a, b, rel_tol=_CLOSE) for a, b in zip(given, values, strict=True)
+    )
+
+
+def _relations(given: list[float], keys: list[float]) -> Iterator[str]:
+    pairs = list(zip(given, keys, strict=True))
+    if any(given) and all(_is_rounding(answer, key) for answer, key in pairs):
+        yield "The key, rounded too far"
+    yield from (name for by, name in _FACTORS.items() if _near(given, [by * k for k in keys]))
+    if all(keys) and _near(given, [1 / key for key in keys]):
+        yield "One over the key"
+    if _near(given, [1 - key for key in keys]):
+        yield "One minus the key"
+    if min(keys) > 0 and _near(given, [math.log(key) for key in keys]):
+        yield "The log of the key"
+    if max(keys) < 700 and _near(given, [math.exp(key) for key in keys]):
+        yield "The exponential of the key"
+    if len(keys) > 1 and _near(given, keys[::-1]):
+        yield "The key in reverse order"
+    # Beside a large key every difference is nearly whole, and beside a tiny one every whole answer.
+    shift = round(given[0] - keys[0])
+    moderate = 0 < abs(shift) <= 10 and all(0.05 < abs(key) < 50 for key in keys)
+    if moderate and _near(given, [key + shift for key in keys]):
+        yield f"The key {'plus' if shift > 0 else 'minus'} {abs(shift)}"
+    wrong = [k for k, (answer, key) in enumerate(pairs, start=1) if not _near([answer], [key])]
+    if len(keys) > 1 and len(wrong) == 1:
+        yield f"Right but for entry {wrong[0]}"
+
+
+def _is_rounding(answer: float, key: float) -> bool:
+    figures = (float(f"{key:.{digits}g}") for digits in range(1, 9))
+    return answer == round(key) or answer in figures
