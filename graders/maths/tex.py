@@ -108,6 +108,8 @@ class _Tex(Printer):
             return ("e" if args[0] == ONE else f"e^{{{self._in_script(args[0])}}}"), POWER
         if self._is_bare_log(node):
             return rf"\log {self.text(args[0])}", POWER
+        if op == "mean" and len(args) == 1 and isinstance(args[0], Name) and len(args[0].name) == 1:
+            return rf"\bar{{{args[0].name}}}", ATOM
         if op == "vector":
             return self._array(args), ATOM
         if op == "index" and isinstance(args[0], Name) and all(map(self._is_simple, args[1:])):

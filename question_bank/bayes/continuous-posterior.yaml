@@ -61,6 +61,10 @@ parts:
     up_to: factor
     labels: [p, f]
     exposes: [likelihood-as-posterior]
+    hints:
+      - The posterior is proportional to the likelihood times the prior.
+      - Each 1 gives the likelihood a factor $\theta$, and each 0 a factor $1 - \theta$.
+      - The likelihood is $<<likelihood>>$.
   posterior:
     ask: Find the posterior density $p(\theta \mid y)$, with its constant.
     answer: posterior
@@ -68,10 +72,11 @@ parts:
     labels: [f]
     follows: [kernel]
     exposes: [likelihood-as-posterior, unnormalised]
-hints:
-  - The posterior is proportional to the likelihood times the prior.
-  - Each 1 gives the likelihood a factor $\theta$, and each 0 a factor $1 - \theta$.
-  - The likelihood is $<<likelihood>>$. Multiply by the prior, then divide by the integral.
+    hints:
+      - A density must integrate to 1.
+      - >-
+        Write likelihood times prior as a multiple of $\theta^r(1 - \theta)^s$, and divide by its
+        integral.
 solution: |
   Each 1 gives a factor $\theta$ and each 0 a factor $1 - \theta$, so
   $L(\theta) = <<likelihood>>$. Multiply by the prior, and set its constant aside:

@@ -80,12 +80,19 @@ parts:
     ask: Find the likelihood $p(y \mid \theta)$ of each candidate, in the order of the rows.
     answer: likelihoods
     labels: [p, P]
+    hints:
+      - Suppose that one candidate is the true rate. How probable are the data?
+      - Use the Poisson mass function with mean $t\theta$. Independent counts multiply.
+      - The first likelihood is $<<working(prod(exp(-first) * first^y / y!))>>$.
   evidence:
     ask: Find the evidence $p(y)$, the overall probability of the data.
     answer: evidence
     labels: [P]
     follows: [likelihoods]
     exposes: [likelihood-as-posterior]
+    hints:
+      - The data could have come from any candidate, and some candidates are more probable.
+      - Multiply each likelihood by its prior probability, and add.
   posterior:
     ask: Find the posterior probability of each candidate, in the order of the rows.
     answer: posterior
@@ -93,10 +100,9 @@ parts:
     points: 2
     follows: [evidence]
     exposes: [likelihood-as-posterior, unnormalised, swapped-conditional]
-hints:
-  - Make a table with a row for each candidate, and start with how probable it makes the data.
-  - Multiply each likelihood by its prior. The evidence is the total of these products.
-  - The first likelihood is $<<working(prod(exp(-first) * first^y / y!))>>$.
+    hints:
+      - The posterior is proportional to the prior times the likelihood.
+      - Divide each of those products by their total, the evidence.
 solution: |
   Each likelihood is the Poisson probability of the data. For $\theta = <<rate[1]>>$ it is
 

@@ -53,15 +53,18 @@ parts:
     ask: The posterior is also gamma. Find its shape, then its rate.
     answer: "[shape, rate]"
     exposes: [rate-for-scale, likelihood-as-posterior]
+    hints:
+      - Multiply the likelihood by the prior, and keep only the factors that involve $\theta$.
+      - Collect the powers of $\theta$ and the exponents, and compare with the prior's form.
+      - The likelihood is proportional to $\theta^{<<total>>}e^{-<<n>>\theta}$.
   mean:
     ask: Find the posterior mean of $\theta$.
     answer: estimate
     follows: [parameters]
     exposes: [rate-for-scale, likelihood-as-posterior]
-hints:
-  - Multiply the likelihood by the prior, and keep only the factors that involve $\theta$.
-  - Collect the powers of $\theta$ and the exponents. A gamma's mean is its shape over its rate.
-  - The likelihood is proportional to $\theta^{<<total>>}e^{-<<n>>\theta}$.
+    hints:
+      - The mean follows from the posterior's two parameters.
+      - A gamma distribution's mean is its shape divided by its rate.
 solution: |
   The counts total <<total>>, so the likelihood is proportional to
   $\theta^{<<total>>}e^{-<<n>>\theta}$. Multiplying by the prior adds these to its power and to

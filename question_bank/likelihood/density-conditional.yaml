@@ -45,6 +45,10 @@ parts:
     variables: [x, y]
     labels: [f]
     exposes: [wrong-variable]
+    hints:
+      - A marginal density keeps one variable. Which one has to go?
+      - Integrate $f(x, y)$ over $x$, from 0 to <<w>>, and treat $y$ as a constant.
+      - An antiderivative of $<<g>>$ in $x$ is $<<a*x^(j + 1)/(j + 1) + b*x*y^k>>$.
   conditional:
     ask: Find the conditional density $f(x \mid y)$ of $X$ given $Y = y$, inside the rectangle.
     answer: conditional
@@ -52,14 +56,13 @@ parts:
     labels: [f]
     follows: [marginal]
     exposes: [unnormalised, swapped-conditional, assumed-independence]
-hints:
-  - Fixing $y$ takes a slice of the joint density. The slice must then integrate to 1.
-  - $f(x \mid y) = f(x, y)/f_Y(y)$, where $f_Y(y)$ is the integral of $f(x, y)$ over $x$.
-  - An antiderivative of $<<g>>$ in $x$ is $<<a*x^(j + 1)/(j + 1) + b*x*y^k>>$.
+    hints:
+      - Fixing $y$ takes a slice of the joint density. The slice must then integrate to 1.
+      - Divide by the marginal of what is given, so $f(x \mid y) = f(x, y)/f_Y(y)$.
 solution: |
   First integrate $x$ out, with $y$ held fixed:
 
-  $$f_Y(y) = <<constant>>\left[<<a*x^(j + 1)/(j + 1) + b*x*y^k>>\right]_{x = 0}^{<<w>>}
+  $$f_Y(y) = <<constant>>\left[<<a*x^(j + 1)/(j + 1) + b*x*y^k>>\right]_0^{<<w>>}
   = <<constant>> \cdot <<x_area + b*w*y^k>>$$
 
   Divide the joint density by this. The factor $<<constant>>$ cancels:

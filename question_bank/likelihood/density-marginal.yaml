@@ -40,7 +40,7 @@ solution: |
   Integrate $y$ out over its whole range, with $x$ held fixed:
 
   $$f_X(x) = \int_0^{<<h>>} f(x, y)\,dy
-  = <<constant>>\left[<<a*x^j*y + b*y^(k + 1)/(k + 1)>>\right]_{y = 0}^{<<h>>}
+  = <<constant>>\left[<<a*x^j*y + b*y^(k + 1)/(k + 1)>>\right]_0^{<<h>>}
   = <<marginal_x>>$$
 
   As a check, no $y$ is left, and this integrates to 1 over $0 < x < <<w>>$.

@@ -42,12 +42,18 @@ parts:
     answer: point
     labels: [P]
     exposes: [density-as-probability]
+    hints:
+      - For a continuous variable, a probability is an area under the density.
+      - How wide is a single point?
   interval:
     ask: Find $P(<<low>> < X < <<high>>)$.
     answer: interval
     labels: [P]
     follows: [point]
     exposes: [density-as-probability]
+    hints:
+      - For a continuous variable, a probability is an area under the density.
+      - Integrate $f$ between the two ends. An antiderivative is $<<cumulative>>$.
   meaning:
     ask: The density at <<high>> is above 1. Which statement is true?
     show: 4
@@ -75,10 +81,9 @@ parts:
         why: It is the area that must be 1, and it already is.
       - text: The density would have the same height in any other unit of measurement.
         why: A density is per unit of $x$, so its height changes with the unit.
-hints:
-  - For a continuous variable, a probability is an area under the density.
-  - How wide is a single point? For the interval, integrate $f$ between its ends.
-  - An antiderivative of $f$ is $<<cumulative>>$.
+    hints:
+      - Which must be at most 1, a height of the density or an area under it?
+      - The whole range is only <<w>> wide. How tall must $f$ be to enclose an area of 1?
 solution: |
   A probability is an area under $f$. A single point has no width, so $P(X = <<high>>) = 0$,
   however tall the density is there. For the interval,

@@ -50,16 +50,19 @@ parts:
     answer: mixed
     variables: [theta]
     exposes: [added-probabilities, wrong-scale]
+    hints:
+      - Give each observation its own probability or density, as a function of $\theta$.
+      - Independence lets you multiply them, though they come from different distributions.
+      - The count has mean $<<hours*theta>>$, so its probability is $<<mass>>$.
   iid:
     ask: Write the likelihood $L(\theta)$ for observer B's waits, which are iid. Keep every factor.
     answer: iid
     variables: [theta]
     follows: [mixed]
     exposes: [added-probabilities, wrong-scale]
-hints:
-  - Give each observation its own probability or density, as a function of $\theta$.
-  - Independence lets you multiply them, whether or not they come from the same distribution.
-  - A's count has mean $<<hours*theta>>$, so its probability is $<<mass>>$.
+    hints:
+      - Every wait has the same density, and the waits are independent.
+      - Multiply one factor for each wait. The first is $<<densities[1]>>$.
 solution: |
   Independent observations give one factor each. A's come from different distributions, a
   Poisson with mean $<<hours*theta>>$ and an exponential:

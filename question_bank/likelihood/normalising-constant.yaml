@@ -42,16 +42,19 @@ parts:
     ask: Find the constant $c$.
     answer: constant
     exposes: [unnormalised, inverted-ratio]
+    hints:
+      - What must a density integrate to?
+      - Leave $c$ outside, and integrate over $y$ first, with $x$ held fixed.
+      - The inner integral is $\int_0^{<<h>>} (<<g>>)\,dy = <<a*h*x^j + y_area>>$.
   probability:
     ask: Find $P(X < <<cut>>)$, as a number.
     answer: probability
     labels: [P]
     follows: [constant]
     exposes: [unnormalised, inverted-ratio]
-hints:
-  - What must a density integrate to? A probability is its integral over part of the rectangle.
-  - Leave $c$ outside, and integrate over $y$ first, with $x$ held fixed.
-  - The inner integral is $\int_0^{<<h>>} (<<g>>)\,dy = <<a*h*x^j + y_area>>$.
+    hints:
+      - A probability is the integral of the density over part of the rectangle.
+      - Let $y$ run over its whole range, and $x$ from 0 to <<cut>>. Remember the factor $c$.
 solution: |
   Integrate over $y$ with $x$ held fixed, and then over $x$:
 

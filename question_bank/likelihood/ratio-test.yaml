@@ -71,11 +71,17 @@ parts:
     answer: statistic
     labels: [LR, LRT, G, D]
     exposes: [missing-factor-two, flipped-sign]
+    hints:
+      - The statistic measures how much better $M_1$ fits, on the log scale.
+      - It is $2(\ell_1 - \ell_0)$. Mind the signs, since both log-likelihoods are negative.
   df:
     ask: How many degrees of freedom has the likelihood-ratio test?
     answer: df
     tolerance: exact
     exposes: [wrong-parameter-count]
+    hints:
+      - How many coefficients does $M_0$ hold at zero?
+      - Count the parameters of each model, and subtract.
   decision:
     ask: What does the likelihood-ratio test conclude at the 5% level?
     follows: [statistic, df]
@@ -90,11 +96,9 @@ parts:
         why: A test can fail to reject a hypothesis, but it can never prove one.
       - text: Reject $M_1$ in favour of the smaller model.
         why: The hypothesis under test is $M_0$. If it holds then so does $M_1$, which includes it.
-hints:
-  - The larger model always fits at least as well. Is its gain more than chance would give?
-  - >-
-    Compare $2(\ell_1 - \ell_0)$ with $\chi^2$, on as many degrees of freedom as $M_1$ has extra
-    parameters.
+    hints:
+      - The larger model always fits at least as well. Is its gain more than chance would give?
+      - Compare $2(\ell_1 - \ell_0)$ with the table's entry for the number of extra parameters.
 solution: |
   The statistic is twice the gain in log-likelihood:
 

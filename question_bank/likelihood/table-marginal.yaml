@@ -20,7 +20,7 @@ mistakes:
 texts:
   setting:
     - For a household, $X$ is the number of cars and $Y$ is the number of bicycles.
-    - For a football match, $X$ is the home score and $Y$ is the away score at half time.
+    - For a football match, $X$ and $Y$ are the home and away scores at half time.
     - For a day in a factory, $X$ and $Y$ are the numbers of stoppages on two lines.
     - For a café order, $X$ is the number of drinks and $Y$ is the number of cakes.
   asked:

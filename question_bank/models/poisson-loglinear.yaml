@@ -8,6 +8,10 @@ steps:
   probabilities: exp(contributions)
   loglik: sum(contributions)
   likelihood: exp(loglik)
+  # beta with its intercept, if it has one, set to zero.
+  slopes: if(all(column(X, 1) = 1), each(if(j = 1, 0, beta[j]), j, 1, length(beta)), beta)
+  # Adding this to every eta maximises the likelihood. Plots take it in, so that they show a peak.
+  best_shift: log(max(1/2, sum(y))/sum(mu))
   # Whether exact forms are short enough to show. Real data get decimals.
   by_hand: if(length(y) <= 6, all(8*mu = floor(8*mu) and mu <= 50 and y <= 12), 0)
 identities:
@@ -41,8 +45,7 @@ mistakes:
   dropped-mean:
     replace: {contributions: y*eta - log_factorial}
   dropped-intercept:
-    replace:
-      eta: if(all(column(X, 1) = 1), eta - beta[1], eta)
+    replace: {eta: X @ slopes}
   added-probabilities:
     replace: {loglik: log(sum(probabilities))}
   multiplied-logs:

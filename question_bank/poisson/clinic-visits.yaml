@@ -58,12 +58,13 @@ solution: |
 
   The last column adds up to $\ell(\beta) \approx <<decimal(loglik, 5)>>$.
 plots:
-  - title: The log-likelihood as the first coefficient varies
-    axis: first coefficient
-    between: ["beta[1] - 1", "beta[1] + 1"]
-    set: {beta: "each(if(j = 1, t, beta[j]), j, 1, length(beta))"}
+  - title: The log-likelihood when every linear predictor is shifted
+    axis: amount added to each η
+    over: shift
+    between: ["min(0, best_shift) - 2/3", "max(0, best_shift) + 2/3"]
+    set: {eta: eta + shift}
     series: {log-likelihood: loglik}
-    marks: {this β: "beta[1]"}
+    marks: {this β: 0}
 examples:
   - given: {X: "[[1, 2, 0], [1, 5, 1]]", beta: "[-0.2, 0.1, 0.7]", y: "[0, 2]"}
     keys: {loglik: 1 - e - log(2)}

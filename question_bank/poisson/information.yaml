@@ -10,7 +10,7 @@ draw:
   beta: log(pick([1, 2], [1, 3], [2, 2], [3, 2], [4, 1/2], [4, 3/2], [8, 1/2], [12, 1/2]))
   y: each(integer(max(0, ceil(mu[i]) - 3), ceil(mu[i]) + 3), i, 1, n)
 require:
-  - max(mu) > min(mu)
+  - max(v) = 2 and min(v) < 2
 steps:
   weights: mu
   u: column(X, 1)

@@ -2,16 +2,13 @@ title: The joint probability of several counts
 topic: poisson-likelihood
 level: core
 prerequisites: [poisson/independence]
-model: poisson-loglinear
-omit: [eta-for-mean, dropped-intercept, multiplied-logs, log-base-10]
+model: poisson-mass
 draw:
   n: integer(2, 3)
   mu: sample([1, 2, 3, 4, 5, 6], n)
   y: each(integer(max(0, ceil(mu[i]) - 3), ceil(mu[i]) + 1), i, 1, n)
 require:
   - max(y) >= 2
-steps:
-  eta: log(mu)
 captions:
   probabilities: The probabilities $p_i = P(Y_i = y_i)$
 texts:
@@ -40,15 +37,18 @@ parts:
     answer: probabilities
     labels: [p, P]
     exposes: [dropped-factorial, wrong-scale]
+    hints:
+      - Treat each row alone, with its own mean.
+      - For each row, $p_i = e^{-\mu_i}\mu_i^{y_i}/y_i!$.
+      - The first is $p_1 = <<working(exp(-mu[1]) * mu[1]^y[1] / y[1]!)>>$.
   likelihood:
     ask: Find the likelihood $L$, the probability of observing all of these counts.
     answer: likelihood
     follows: [probabilities]
     exposes: [added-probabilities, dropped-factorial, wrong-scale]
-hints:
-  - Treat each row alone first, then ask how independent events combine.
-  - For each row, $p_i = e^{-\mu_i}\mu_i^{y_i}/y_i!$.
-  - The first is $p_1 = <<working(exp(-mu[1]) * mu[1]^y[1] / y[1]!)>>$.
+    hints:
+      - All the counts must occur together. How do independent events combine?
+      - Multiply the probabilities of the separate counts.
 solution: |
   Use the Poisson mass function on each row.
 
@@ -56,7 +56,7 @@ solution: |
 
   The counts are independent, so the probabilities multiply:
 
-  $$L = <<working(prod(probabilities))>> = <<result(likelihood)>>$$
+  $$L = <<working(likelihood)>> = <<result(likelihood)>>$$
 
   It is smaller than each $p_i$, since all the counts must occur together.
 examples:

@@ -36,7 +36,8 @@ tables:
     $\eta_i$: eta
     $\mu_i$: mu
 question: |
-  In a Poisson regression with the log link, <<setting>> Each row of the table is one $x_i$.
+  <<setting>> The model is a Poisson regression with the log link, and each row of the
+  table is one $x_i$.
 
   <<data>>
 
@@ -46,15 +47,18 @@ parts:
     ask: Find the linear predictors $\eta_i$, in the order of the rows.
     answer: eta
     exposes: [dropped-intercept]
+    hints:
+      - Each row of the table is combined with the same coefficients.
+      - For $\eta_i = x_i^T\beta$, multiply each entry of the row by its coefficient, and add.
+      - The first row gives $\eta_1 = <<working(eta[1])>>$.
   means:
     ask: Find the means $\mu_i = E(Y_i)$, in the order of the rows.
     answer: mu
     follows: [predictors]
     exposes: [eta-for-mean, dropped-intercept]
-hints:
-  - The log link says that the log of the mean is linear in the coefficients.
-  - For each row, $\eta_i = x_i^T\beta$, and then $\mu_i = \exp(\eta_i)$.
-  - The first row gives $\eta_1 = <<working(eta[1])>>$.
+    hints:
+      - The log link says that the log of the mean is the linear predictor.
+      - So $\mu_i = \exp(\eta_i)$. Recall that $\exp(\log a) = a$.
 solution: |
   Multiply each row by $\beta$ to get $\eta_i = x_i^T\beta$. The link says
   $\log \mu_i = \eta_i$, so $\mu_i = \exp(\eta_i)$.

@@ -5,12 +5,12 @@ prerequisites: [poisson/information]
 model: poisson-loglinear
 omit: [log-base-10]
 draw:
-  n: integer(2, 3)
+  n: pick(2, 3, 3)
   X: columns(ones(n), each(if(i < 3, i - 1, integer(0, 2)), i, 1, n))
-  beta: log(pick([1, 2], [1, 3], [2, 2], [3, 2], [4, 1/2], [4, 3/2], [8, 1/2], [12, 1/2]))
-  y: each(integer(max(0, ceil(mu[i]) - 3), ceil(mu[i]) + 3), i, 1, n)
+  beta: log(pick([2, 2], [3, 2], [4, 1/2], [4, 3/2], [4, 2], [8, 1/2], [12, 1/2]))
+  y: each(max(0, ceil(mu[i]) + pick(-1, 1)*integer(1, min(3, ceil(mu[i]/3)))), i, 1, n)
 require:
-  - all(score != 0) and all(0 < abs(move) <= 1) and all(abs(updated) > 0.05)
+  - all(score != 0) and all(0 < abs(move) <= 3/2) and all(abs(updated) > 0.05)
 steps:
   score: transpose(X) @ (y - mu)
   information: transpose(X) @ (mu*X)
@@ -54,6 +54,9 @@ parts:
     ask: Find the score $U$, the gradient of $\ell$ at this $\beta$.
     answer: score
     exposes: [flipped-sign]
+    hints:
+      - The score weights each row's residual by its covariates.
+      - It is $U = X^T(y - \mu)$, and here the means are $<<mu>>$.
   updated:
     ask: Take one step of Newton's method from this $\beta$, and give the new coefficients.
     answer: updated
@@ -61,10 +64,10 @@ parts:
     points: 2
     follows: [score]
     exposes: [flipped-sign, unweighted-information]
-hints:
-  - Newton's method needs the slope and the curvature, which are the score and the information.
-  - They are $U = X^T(y - \mu)$ and $I = X^T W X$, where $W$ is diagonal and holds the means.
-  - The means are $<<mu>>$. Solve $I\delta = U$, and add $\delta$ to $\beta$.
+    hints:
+      - Newton's method needs the slope and the curvature, which are the score and the information.
+      - The information is $I = X^T W X$, where $W$ is diagonal and holds the means.
+      - Here $I = <<information>>$. Solve $I\delta = U$, and add $\delta$ to $\beta$.
 solution: |
   The means are $\mu = <<mu>>$. With $W$ the diagonal matrix that holds them,
 

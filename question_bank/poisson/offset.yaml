@@ -18,6 +18,8 @@ steps:
 captions:
   eta: The logs of the means, $\log \mu_i$
 mistakes:
+  dropped-intercept:
+    replace: {eta: log(t) + X @ slopes}
   dropped-offset:
     replace:
       - eta: X @ beta
@@ -56,6 +58,9 @@ parts:
     answer: mu
     labels: [\mu_i]
     exposes: [dropped-offset]
+    hints:
+      - Twice the exposure should give twice the expected count.
+      - Multiply the rate by the exposure. The first row's rate is $<<rates[1]>>$.
   loglik:
     ask: Find the log-likelihood $\ell(\beta)$, with every term kept.
     answer: loglik
@@ -63,9 +68,9 @@ parts:
     points: 2
     follows: [means]
     exposes: [dropped-offset, dropped-factorial]
-hints:
-  - Twice the exposure should give twice the expected count.
-  - The mean is $\mu_i = t_i\exp(x_i^T\beta)$. Use it in $y_i\log \mu_i - \mu_i - \log(y_i!)$.
+    hints:
+      - Once you have the means, the exposures play no further part.
+      - Add $y_i\log \mu_i - \mu_i - \log(y_i!)$ over the rows, with $\mu_i = t_i\exp(x_i^T\beta)$.
 solution: |
   Each mean is the exposure times the rate, $\mu_i = t_i\exp(x_i^T\beta)$. On the log scale this
   adds $\log t_i$, the offset, to the linear predictor.
@@ -74,13 +79,13 @@ solution: |
 
   The contributions add up to $\ell(\beta) = <<result(loglik)>>$.
 plots:
-  - title: The log-likelihood as the first coefficient varies
-    axis: first coefficient
-    over: s
-    between: ["beta[1] - 3/2", "beta[1] + 3/2"]
-    set: {beta: "each(if(j = 1, s, beta[j]), j, 1, length(beta))"}
+  - title: The log-likelihood when every linear predictor is shifted
+    axis: amount added to each η
+    over: shift
+    between: ["min(0, best_shift) - 2/3", "max(0, best_shift) + 2/3"]
+    set: {eta: eta + shift}
     series: {log-likelihood: loglik}
-    marks: {this β: "beta[1]"}
+    marks: {this β: 0}
 examples:
   - given: {X: "[[1,0],[1,1]]", beta: "[log(3), log(2)]", t: "[2,1]", y: "[2,4]"}
     keys: {means: "[6, 6]", loglik: log(972) - 12}

@@ -2,13 +2,15 @@ title: A Poisson probability
 topic: poisson-likelihood
 level: core
 prerequisites: []
-model: poisson-loglinear
-omit: [eta-for-mean, dropped-intercept, added-probabilities, multiplied-logs, log-base-10]
+model: poisson-mass
+omit: [added-probabilities]
 draw:
   mu: pick(integer(2, 8), uniform(1.2, 7.9, 0.1))
   y: integer(max(2, floor(mu) - 3), ceil(mu) + 2)
-steps:
-  eta: log(mu)
+captions:
+  decay: The factor $e^{-\mu}$
+  powers: The power $\mu^y$
+  factorials: The factorial $y!$
 texts:
   setting:
     - {count: calls that reach a help desk in an hour, event: calls arrive in the next hour}

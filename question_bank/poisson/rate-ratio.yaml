@@ -52,7 +52,7 @@ solution: |
   $x$ changes by <<change>>, so $\log \mu$ changes by $<<working(log_ratio)>> = <<log_ratio>>$.
   The intercept cancels, and the starting point does not matter. The rate ratio is
 
-  $$\frac{\mu(<<start + change>>)}{\mu(<<start>>)} = <<result(ratio)>>$$
+  $$R = <<result(ratio)>>$$
 
   That is <<effect>>.
 examples:

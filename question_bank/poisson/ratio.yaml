@@ -119,30 +119,38 @@ parts:
     answer: a.loglik
     labels: [l, \ell_a, l_a, log L]
     exposes: [eta-for-mean, dropped-factorial]
+    hints:
+      - Find the means under $\beta_a$ first, one row at a time.
+      - Then add $y_i\log \mu_i - \mu_i - \log(y_i!)$ over the rows.
+      - Under $\beta_a$, the first row has mean $<<a.mu[1]>>$.
   loglik_b:
     ask: Find $\ell(\beta_b)$, with every term kept.
     answer: b.loglik
     labels: [l, \ell_b, l_b, log L]
     follows: [loglik_a]
     exposes: [eta-for-mean, dropped-factorial]
+    hints:
+      - Find the means under $\beta_b$ first, one row at a time.
+      - Then add $y_i\log \mu_i - \mu_i - \log(y_i!)$ over the rows.
+      - Under $\beta_b$, the first row has mean $<<b.mu[1]>>$.
   difference:
     ask: Find the log of the likelihood ratio, $\log[L(\beta_b)/L(\beta_a)]$.
     answer: difference
     labels: [log R, \ell(\beta_b) - \ell(\beta_a)]
     follows: [loglik_a, loglik_b]
     exposes: [inverted-ratio, ratio-of-logs, wrong-scale]
+    hints:
+      - What does a log turn a ratio into?
+      - The log of the ratio is $\ell(\beta_b) - \ell(\beta_a)$.
   ratio:
     ask: Find the likelihood ratio $L(\beta_b)/L(\beta_a)$.
     answer: ratio
     labels: [R, LR, L(\beta_b)/L(\beta_a)]
     follows: [difference]
     exposes: [inverted-ratio, ratio-of-logs, wrong-scale]
-hints:
-  - Work on the log scale, once for each candidate, and leave the exponential until last.
-  - >-
-    Each $\ell(\beta)$ is $\sum [y_i\log \mu_i - \mu_i - \log(y_i!)]$, and the log of the ratio
-    is $\ell(\beta_b) - \ell(\beta_a)$.
-  - The first row has mean $<<a.mu[1]>>$ under $\beta_a$, and $<<b.mu[1]>>$ under $\beta_b$.
+    hints:
+      - Work on the log scale, and leave the exponential until last.
+      - The ratio is $\exp(\ell(\beta_b) - \ell(\beta_a))$.
 solution: |
   For each candidate, find the means $\mu_i = \exp(x_i^T\beta)$ and the contributions
   $\ell_i = y_i\log \mu_i - \mu_i - \log(y_i!)$.

@@ -49,16 +49,19 @@ parts:
     answer: mu
     labels: [\mu_i]
     exposes: [eta-for-mean]
+    hints:
+      - For each row, find $x_i^T\beta$ and take its exponential.
+      - The first row has $x_1^T\beta = <<eta[1]>>$.
   score:
     ask: Find the score $U$, the gradient of $\ell$ at this $\beta$, in the order of $\beta$.
     answer: score
     points: 2
     follows: [means]
     exposes: [eta-for-mean, flipped-sign]
-hints:
-  - Differentiate $y_i\eta_i - \exp(\eta_i)$ by $\eta_i$, then use $\eta_i = x_i^T\beta$.
-  - The result is $U = X^T(y - \mu)$. Each entry weights the residuals by one column of $X$.
-  - The first row has $\mu_1 = <<mu[1]>>$, so its residual is $<<residuals[1]>>$.
+    hints:
+      - Differentiate $y_i\eta_i - \exp(\eta_i)$ by $\eta_i$, then use $\eta_i = x_i^T\beta$.
+      - The result is $U = X^T(y - \mu)$. Each entry weights the residuals by one column of $X$.
+      - The first row's residual is $<<working(residuals[1])>>$.
 solution: |
   The derivative of $y_i\eta_i - \exp(\eta_i)$ by $\beta_j$ is $x_{ij}(y_i - \mu_i)$, so
   $U = X^T(y - \mu)$. Find the residuals first.

@@ -13,10 +13,8 @@ draw:
 require:
   - max(y) >= 2 and max(mu) > min(mu)
 steps:
-  p: length(beta)
   # A story is told only of data that it fits.
-  story: if(p = 2 and by_hand, all(column(X, 1) = 1 and (column(X, 2) - 1)^3 = column(X, 2) - 1), 0)
-  reach: 2/max(1, abs(column(X, p)))
+  story: if(length(beta) = 2 and by_hand, all(column(X, 1) = 1 and 0 <= X <= 2 and X = floor(X)), 0)
 texts:
   setting:
     - when: story
@@ -77,12 +75,20 @@ parts:
     answer: mu
     labels: [\mu_i]
     exposes: [eta-for-mean, dropped-intercept]
+    hints:
+      - The log link says that $\log \mu_i$ is the linear predictor.
+      - For each row, find $\eta_i = x_i^T\beta$, and then $\mu_i = \exp(\eta_i)$.
+      - The first row has $\eta_1 = <<eta[1]>>$.
   contributions:
     ask: Find the contributions $\ell_i = \log P(Y_i = y_i)$, in the order of the rows.
     answer: contributions
     labels: [\ell, l, l_i]
     follows: [means]
     exposes: [eta-for-mean, dropped-factorial, eta-for-mean + dropped-factorial]
+    hints:
+      - Take the log of the Poisson probability $e^{-\mu_i}\mu_i^{y_i}/y_i!$.
+      - Each contribution has three terms, $y_i\eta_i - \mu_i - \log(y_i!)$.
+      - The first is $<<working(y[1]*eta[1] - mu[1] - log(y[1]!))>>$.
   loglik:
     ask: Find the log-likelihood $\ell(\beta)$, with every term kept.
     answer: loglik
@@ -97,6 +103,9 @@ parts:
       - added-probabilities
       - multiplied-logs
       - log-base-10
+    hints:
+      - Independent probabilities multiply. What does that mean for their logs?
+      - Add the contributions $y_i\eta_i - \exp(\eta_i) - \log(y_i!)$ over the rows.
   likelihood:
     ask: Find the likelihood $L(\beta)$.
     answer: likelihood
@@ -106,12 +115,9 @@ parts:
       - dropped-factorial
       - eta-for-mean + dropped-factorial
       - added-probabilities
-hints:
-  - Go one row at a time, from $\eta_i$ to the mean to the log of the probability.
-  - >-
-    The mean is $\mu_i = \exp(\eta_i)$, and $\ell_i = y_i\eta_i - \mu_i - \log(y_i!)$.
-    Independent probabilities multiply, so their logs add.
-  - The first row has $\eta_1 = <<eta[1]>>$, and so $\mu_1 = <<mu[1]>>$.
+    hints:
+      - The log-likelihood is the natural log of the likelihood.
+      - So $L(\beta) = \exp(\ell(\beta))$. It is a probability, and must lie between 0 and 1.
 solution: |
   Independent probabilities multiply, so their logs add:
 
@@ -127,12 +133,13 @@ solution: |
 
   Undo the log to get <<work.likelihood>>.
 plots:
-  - title: The log-likelihood as the last coefficient varies
-    axis: last coefficient
-    between: ["beta[p] - reach", "beta[p] + reach"]
-    set: {beta: "each(if(j = length(beta), t, beta[j]), j, 1, length(beta))"}
+  - title: The log-likelihood when every linear predictor is shifted
+    axis: amount added to each η
+    over: shift
+    between: ["min(0, best_shift) - 2/3", "max(0, best_shift) + 2/3"]
+    set: {eta: eta + shift}
     series: {log-likelihood: loglik}
-    marks: {this β: "beta[p]"}
+    marks: {this β: 0}
 examples:
   - given: {X: "[[1,0],[1,1]]", beta: "[log(3), log(2)]", y: "[2,0]"}
     keys: {means: "[3, 6]", loglik: log(9/2) - 9, likelihood: 9*exp(-9)/2}

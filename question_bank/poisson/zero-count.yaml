@@ -13,6 +13,8 @@ identities:
   - contribution = log(exp(-mu) * mu^0 / 0!)
 constraints:
   - k > 0
+symbols:
+  contribution: \ell_i
 mistakes:
   eta-for-mean:
     replace: {mu: eta}
@@ -41,15 +43,18 @@ parts:
     labels: [\ell_i, \ell, l, l_i, log P]
     forbid: [factorial]
     exposes: [eta-for-mean, dropped-mean]
+    hints:
+      - Is a count of zero equally probable under a small mean and a large one?
+      - Put $y = 0$ into $y\eta - \exp(\eta) - \log(y!)$, and recall that $0! = 1$.
   value:
     ask: Find the contribution $\log P(Y = 0)$ when $\eta = \log <<k>>$.
     answer: value
     labels: [\ell_i, \ell, l, l_i, log P]
     follows: [formula]
     exposes: [eta-for-mean, dropped-mean]
-hints:
-  - Is a count of zero equally probable under a small mean and a large one?
-  - Put $y = 0$ into $y\eta - \exp(\eta) - \log(y!)$, and recall that $0! = 1$.
+    hints:
+      - What is the mean at this value of $\eta$?
+      - A zero has probability $e^{-\mu}$, and $\mu = \exp(\eta)$.
 solution: |
   With $y = 0$, both $y\eta$ and $\log(y!) = \log 1$ vanish, and one term is left:
 

@@ -1,5 +1,6 @@
 """Fills a template's texts and tables in with one variant's values."""
 
+import re
 from collections.abc import Mapping
 from dataclasses import replace
 from functools import lru_cache
@@ -18,6 +19,7 @@ from quizgen.draw.variant import Variant, blamed_on
 from quizgen.errors import FileError
 
 _DEEPEST = 6
+_NUMERAL = re.compile(r"-?\d+(\.\d+)?")
 
 
 class Writer:
@@ -100,9 +102,11 @@ class Writer:
             rank = len(shape_of(values))
             blocks = zip(*values, strict=True) if rank == 2 else [values if rank else [values]]
             show = self.typesetter.result if cells.style == "result" else self.typesetter.tex
+            written = ([show(entry) for entry in block] for block in blocks)
+            padded = map(_to_equal_places, written) if cells.style == "exact" else written
             return [
-                [self._header(column.header, j), *(_as_markdown(show(entry)) for entry in block)]
-                for j, block in enumerate(blocks, start=1)
+                [self._header(column.header, j), *map(_as_markdown, block)]
+                for j, block in enumerate(padded, start=1)
             ]
 
     def _header(self, header: Text, j: int) -> str:
@@ -115,6 +119,15 @@ class Writer:
 @lru_cache(maxsize=1024)
 def _with_column(expression: Expression, j: int) -> Expression:
     return Expression(substitute(expression.tree, {"j": Num(fmpq(j))}), expression.place)
+
+
+def _to_equal_places(cells: list[str]) -> list[str]:
+    """0.4 above 0.16 becomes 0.40, so that the points line up."""
+    places = max(len(cell.partition(".")[2]) for cell in cells)
+    if not places or not all(map(_NUMERAL.fullmatch, cells)):
+        return cells
+    split = (cell.partition(".") for cell in cells)
+    return [f"{whole}.{digits.ljust(places, '0')}" for whole, _, digits in split]
 
 
 def _as_markdown(tex: str) -> str:
