@@ -1,15 +1,20 @@
 """Which template comes next, and why. It reads templates' records, and compiles none."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
+from functools import partial
 
 from quizgen.bank.bank import Bank
+from quizgen.bank.template import topic_of
 from quizgen.practice.learner import Learner
 from quizgen.practice.work import Purpose
 
 # A prerequisite that has been tried this often no longer bars the way, so nobody is stuck.
 _TRIES_TO_MOVE_ON = 2
 _LONGEST_WAIT_TO_RETRY = 27
+# After so many, a student who is held up by mistakes gets a first look at the other topics.
+_PROBLEMS_TO_WIDEN = 12
+_LEVELS = ("core", "intermediate", "advanced")
 
 
 @dataclass(frozen=True)
@@ -42,13 +47,21 @@ class Chooser:
     def choices(self) -> Iterator[Choice]:
         """The best first. There is always one that asks for no mistake."""
         recent = self.learner.recent
-        kinds = [self._mistakes, self._retries, self._reviews, self._new]
+        kinds: list[Callable[[], Iterator[Choice]]] = [
+            self._mistakes,
+            self._retries,
+            self._reviews,
+            self._new,
+        ]
         if recent == ("mistake", "mistake"):
             kinds.append(kinds.pop(0))
         if len(recent) == 2 and "new" not in recent:
-            kinds.insert(0, self._new)
+            kinds.insert(0, partial(self._new, widen=self.learner.problems >= _PROBLEMS_TO_WIDEN))
         for kind in (*kinds, self._extra):
             yield from kind()
+
+    def topics_met(self) -> set[str]:
+        return {topic_of(id, self.bank.record(id)) for id in self.learner.skills if id in self.bank}
 
     def _mistakes(self) -> Iterator[Choice]:
         learner = self.learner
@@ -69,6 +82,8 @@ class Chooser:
                 title = mistake_title(self.bank, mistake, habit.templates[0])
                 if habit.avoided_since:
                     why = f"A check on an old slip: you once {title}."
+                elif habit.made > 2:
+                    why = f"You {title} in {habit.made} problems so far. Watch for that here."
                 else:
                     why = f"Earlier you {title}. Here is another chance at that."
                 yield Choice(id, "mistake", why, mistake)
@@ -86,8 +101,14 @@ class Chooser:
             if skill.mastered and skill.review_at <= self.now:
                 yield Choice(id, "review", "Review: you mastered this a while ago.")
 
-    def _new(self) -> Iterator[Choice]:
-        for id in self.ids:
+    def _new(self, *, widen: bool = False) -> Iterator[Choice]:
+        met = self.topics_met() if widen else set()
+
+        def order(id: str) -> tuple[bool, int]:
+            record = self.bank.record(id)
+            return topic_of(id, record) in met, _LEVELS.index(record.level)
+
+        for id in sorted(self.ids, key=order):
             if not self.learner.skill(id).problems and self._is_open(id):
                 earlier = [p for p in self._prerequisites(id) if self.learner.skill(p).problems]
                 builds = (

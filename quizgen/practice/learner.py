@@ -68,7 +68,7 @@ class Learner:
     problems: int = 0
     skills: Mapping[str, Skill] = field(default_factory=dict)
     habits: Mapping[str, Habit] = field(default_factory=dict)
-    # Why the last two were chosen.
+    # Why the last two were chosen. The first from any template counts as new.
     recent: tuple[Purpose, ...] = ()
 
     def skill(self, template_id: str) -> Skill:
@@ -89,4 +89,5 @@ class Learner:
         for id in passed.intersection(habits).difference(work.mistakes):
             habits[id] = replace(habits[id], avoided_since=habits[id].avoided_since + 1, last=count)
         skills = {**self.skills, work.template: self.skill(work.template).after(work, count)}
-        return Learner(count, skills, habits, (*self.recent[-1:], work.purpose))
+        purpose = work.purpose if work.template in self.skills else "new"
+        return Learner(count, skills, habits, (*self.recent[-1:], purpose))

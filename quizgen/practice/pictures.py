@@ -1,8 +1,10 @@
 """A template's plots in the terminal. Nothing in them depends on colour."""
 
 from bisect import bisect
-from itertools import cycle, pairwise
+from dataclasses import dataclass
+from itertools import cycle, islice, pairwise
 from string import ascii_uppercase
+from typing import Any
 
 from plotille import Canvas  # type: ignore[import-untyped]
 from rich.console import Console
@@ -12,7 +14,7 @@ from quizgen.plots import Plot, Points
 from quizgen.render.terminal import inline, show
 
 _HEIGHT, _WIDEST, _LONGEST_BAR = 9, 64, 30
-_MARKERS = ".o*+x#"
+_MARKERS, _FINE_LINE, _MARK = ".o+x#", "⠒", "bold reverse"
 _COLOURS = ("cyan", "yellow", "green", "magenta")
 
 
@@ -50,61 +52,89 @@ def _show_bars(console: Console, plot: Plot) -> None:
             console.print(Text.assemble(f"    {name:{margin}}  ", (bar, colour), f" {after}"))
 
 
+@dataclass(frozen=True)
+class _Frame:
+    """The part of the plane that is drawn. A canvas has two dots by four in each character."""
+
+    left: float
+    right: float
+    low: float
+    high: float
+    width: int
+
+    def canvas(self) -> Any:
+        return Canvas(self.width, _HEIGHT, 0, 0, 2 * self.width, 4 * _HEIGHT)
+
+    def dot(self, x: float, y: float) -> tuple[int, int]:
+        across = (x - self.left) / ((self.right - self.left) or 1)
+        up = (y - self.low) / ((self.high - self.low) or 1)
+        return round(across * (2 * self.width - 1)), round(up * (4 * _HEIGHT - 1))
+
+    def curve(self, points: Points, marker: str) -> list[str]:
+        canvas = self.canvas()
+        if marker == _FINE_LINE:
+            for start, end in pairwise(points):
+                canvas.line(*self.dot(*start), *self.dot(*end))
+        else:
+            for column in range(self.width):
+                x = self.left + (self.right - self.left) * column / (self.width - 1)
+                canvas.point(*self.dot(x, _height_at(points, x)), marker=marker)
+        return _rows(canvas)
+
+
+def _rows(canvas: Any) -> list[str]:
+    return str(canvas.plot(linesep="\n")).replace("\u2800", " ").split("\n")
+
+
 def _show_curves(console: Console, plot: Plot) -> None:
     unicode = console.encoding.startswith("utf")
     xs, ys = zip(*(point for points in plot.series.values() for point in points), strict=True)
-    left, right, low, high = min(xs), max(xs), min(ys), max(ys)
-    ticks = {0: _number(high), _HEIGHT // 2: _number((low + high) / 2), _HEIGHT - 1: _number(low)}
+    low, high = min(ys), max(ys)
+    ticks = {
+        row: _number(y if abs(y) > (high - low) / 1000 else 0)
+        for row, y in ((0, high), (_HEIGHT // 2, (low + high) / 2), (_HEIGHT - 1, low))
+    }
     margin = max(map(len, ticks.values())) + 2
-    width = max(10, min(_WIDEST, console.width - margin - 3))
-    # The canvas counts in dots, two across and four up for each character.
-    canvas = Canvas(width, _HEIGHT, 0, 0, 2 * width, 4 * _HEIGHT)
+    frame = _Frame(min(xs), max(xs), low, high, max(10, min(_WIDEST, console.width - margin - 3)))
 
-    def dot(x: float, y: float) -> tuple[float, float]:
-        across, up = (x - left) / ((right - left) or 1), (y - low) / ((high - low) or 1)
-        return across * (2 * width - 1), up * (4 * _HEIGHT - 1)
-
-    legend = []
-    for k, (label, points) in enumerate(plot.series.items(), 1):
-        # The last series, such as a posterior, is the one that gets the fine line.
-        if unicode and k == len(plot.series):
-            for start, end in pairwise(points):
-                canvas.line(*dot(*start), *dot(*end))
-            sample = "⠒⠒"
-        else:
-            marker = _MARKERS[(k - 1) % len(_MARKERS)] if len(plot.series) > 1 else "*"
-            for column in range(width):
-                x = left + (right - left) * column / (width - 1)
-                canvas.point(*dot(x, _height_at(points, x)), marker=marker)
-            sample = marker * 2
-        legend.append(f"{sample} {_label(console, label)}")
-    curve = [*plot.series.values()][-1]
-    letters: dict[tuple[int, int], str] = {}
+    # The last series, such as a posterior, is drawn on top and carries the marks.
+    markers = [*islice(cycle(_MARKERS), len(plot.series) - 1), _FINE_LINE if unicode else "*"]
+    layers, legend = [], []
+    for marker, colour, (label, points) in zip(markers, cycle(_COLOURS), plot.series.items()):
+        layers.append((frame.curve(points, marker), colour))
+        legend.append(Text.assemble((marker * 2, colour), f" {_label(console, label)}"))
+    canvas, letters = frame.canvas(), dict[tuple[int, int], str]()
     for letter, (label, x) in zip(ascii_uppercase, plot.marks.items(), strict=False):
-        if left <= x <= right:
-            across, up = dot(x, _height_at(curve, x))
+        if frame.left <= x <= frame.right:
+            across, up = frame.dot(x, _height_at(points, x))
             # Marks that fall on one character share its letter.
-            letter = letters.setdefault((round(across) // 2, round(up) // 4), letter)
+            letter = letters.setdefault((across // 2, up // 4), letter)
             canvas.point(across, up, marker=letter)
-            legend.append(f"{letter} {_label(console, label)} ({_number(x)})")
+            legend.append(
+                Text.assemble((letter, _MARK), f" {_label(console, label)} ({_number(x)})")
+            )
+    layers.append((_rows(canvas), _MARK))
 
     side, tick, corner, rule = "│┤└─" if unicode else "|++-"
-    for row, line in enumerate(canvas.plot(linesep="\n").replace("\u2800", " ").split("\n")):
-        drawn = Text(line.rstrip(), _COLOURS[0])
-        drawn.highlight_regex("[A-Z]", "bold reverse")
+    for row in range(_HEIGHT):
         edge = f"{ticks.get(row, ''):>{margin}} {tick if row in ticks else side}"
-        console.print(Text.assemble((edge, "dim"), drawn), soft_wrap=True)
-    ends = _number(left), _number(right)
-    middle = _label(console, plot.axis).center(width - sum(map(len, ends)))
-    console.print(f"{'':{margin}} {corner}{rule * width}", style="dim", soft_wrap=True)
-    console.print(f"{'':{margin}}  {ends[0]}{middle}{ends[1]}", style="dim", soft_wrap=True)
+        line = Text.assemble((edge, "dim"))
+        for column in range(frame.width):
+            cells = ((rows[row][column], style) for rows, style in reversed(layers))
+            line.append(*next((cell for cell in cells if cell[0] != " "), (" ", "")))
+        line.rstrip()
+        console.print(line, soft_wrap=True)
+    ends = _number(frame.left), _number(frame.right)
+    middle = _label(console, plot.axis).center(frame.width - sum(map(len, ends)))
+    console.print(f"{'':{margin}} {corner}{rule * frame.width}", style="dim", soft_wrap=True)
+    console.print(f"{'':{margin}}  {ends[0]}{middle}{ends[1]}", style="dim")
     _show_legend(console, legend, margin + 2)
 
 
-def _show_legend(console: Console, entries: list[str], margin: int) -> None:
-    fits = margin + len("   ".join(entries)) <= console.width
-    for line in ["   ".join(entries)] if fits else entries:
-        console.print(" " * margin + line)
+def _show_legend(console: Console, entries: list[Text], margin: int) -> None:
+    together = Text("   ").join(entries)
+    for line in [together] if margin + together.cell_len <= console.width else entries:
+        console.print(Text.assemble(" " * margin, line))
 
 
 def _height_at(points: Points, x: float) -> float:

@@ -26,7 +26,8 @@ from quizgen.render.terminal import show
 from quizgen.result import PartResult, Result
 
 _LONGEST_RULE = 80
-_LETTER = re.compile(r"(\\?[A-Za-z]+)(?:_i|_\{i\})?")
+# A symbol with one value for each observation. Others, such as β, need not count from 1.
+_PER_ROW = re.compile(r"(\\mu|\\eta|\\?[A-Za-z]+(?=_))(?:_i|_\{i\})?")
 
 
 def plural(count: int, noun: str) -> str:
@@ -100,7 +101,7 @@ class Screen:
 
     def _contrast(self, contrast: Contrast) -> None:
         step = f"${contrast.step}$"
-        if contrast.entry and (letter := _LETTER.fullmatch(contrast.step)):
+        if contrast.entry and (letter := _PER_ROW.fullmatch(contrast.step)):
             step = f"${letter[1]}_{{{contrast.entry}}}$"
         elif contrast.entry:
             step += f" in entry {contrast.entry}"

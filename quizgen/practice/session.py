@@ -104,7 +104,11 @@ class Session:
         why, topic = attempt.work.why, attempt.problem.template.topic
         if attempt is self.tutor.resumed:
             why = f"Back where you stopped. {why}"
-        elif attempt.work.purpose == "new" and self.tutor.is_new_topic(topic):
+        elif (
+            why
+            and topic not in self.tutor.chooser.topics_met()
+            and self.tutor.bank.topic(topic).refresher
+        ):
             why += " Type :refresher for the topic on one screen."
         self.screen.question(attempt.problem, self.number, why)
         self.screen.recap(attempt)

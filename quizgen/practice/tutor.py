@@ -8,7 +8,6 @@ from dataclasses import replace
 from random import Random
 
 from quizgen.bank.bank import Bank
-from quizgen.bank.template import topic_of
 from quizgen.practice.attempt import Attempt, blank_work, fingerprint
 from quizgen.practice.choosing import Choice, Chooser
 from quizgen.practice.history import History, HistoryError, Saved
@@ -47,15 +46,18 @@ class Tutor:
             except HistoryError as error:
                 self._go_on_without_history(error)
 
-    def choices(self) -> Iterator[Choice]:
-        return Chooser(self.bank, self.ids, self.learner, self.clock()).choices()
+    @property
+    def chooser(self) -> Chooser:
+        return Chooser(self.bank, self.ids, self.learner, self.clock())
 
     def next(self) -> Attempt:
         """The problem that was left unfinished, or else the one that will help most."""
         if not self.attempts and self._seed is None and (resumed := self._resume()):
             return resumed
         choice, problem = next(
-            (choice, problem) for choice in self.choices() if (problem := self._draw(choice))
+            (choice, problem)
+            for choice in self.chooser.choices()
+            if (problem := self._draw(choice))
         )
         return self._start(problem, blank_work(problem, choice.purpose, choice.why, self.clock()))
 
@@ -69,13 +71,6 @@ class Tutor:
                 problem = self._draw(Choice(id, "exam", ""))
                 assert problem is not None
                 yield self._start(problem, blank_work(problem, "exam", "", self.clock()))
-
-    def is_new_topic(self, topic: str) -> bool:
-        """Whether the student has yet to meet a topic that has a refresher."""
-        met = (id for id in self.learner.skills if id in self.bank)
-        return bool(self.bank.topic(topic).refresher) and not any(
-            topic_of(id, self.bank.record(id)) == topic for id in met
-        )
 
     def _draw(self, choice: Choice) -> Problem | None:
         """Fresh numbers that expose the choice's mistake, if a few draws find any."""

@@ -35,7 +35,7 @@ def test_marks_sit_on_the_curve_and_the_plot_fits(width, encoding):
 def test_curves_are_told_apart_without_colour():
     flat = tuple((x, -4.0) for x, _ in HILL)
     lines = drawn(Plot("Two", "t", False, {"prior": flat, "posterior": HILL}, {}), 60, "ascii")
-    assert ".. prior   oo posterior" in lines[-1]
+    assert ".. prior   ** posterior" in lines[-1]
 
 
 @pytest.mark.parametrize("points", [((0, 1),), ((0, 1), (1, 1))], ids=["one-point", "flat"])
