@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
+from quizgen.course.words import counted as counted
 from quizgen.errors import QuizgenError
 
 if TYPE_CHECKING:
@@ -40,10 +41,6 @@ def say(*lines: object, err: bool = False) -> None:
     for line in lines:
         text = printable(str(line))
         print(text.encode(encoding, "replace").decode(encoding), file=stream)
-
-
-def counted(count: int, noun: str) -> str:
-    return f"{count:,} {noun}{'s' * (count != 1)}"
 
 
 def points_in(text: str) -> Fraction:

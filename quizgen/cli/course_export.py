@@ -8,7 +8,8 @@ from typing import Annotated, Literal
 import typer
 
 from quizgen.cli.common import example
-from quizgen.cli.course_common import FolderArgument, counted, points_in, progress, say
+from quizgen.cli.course_common import FolderArgument, points_in, progress, say
+from quizgen.course.words import counted, listed
 from quizgen.errors import QuizgenError
 
 app = typer.Typer()
@@ -82,7 +83,6 @@ def export(
 ) -> None:
     """Make the file to upload to an LMS, or a table of marks and mistakes."""
     from quizgen.course.assignment import open_assignment
-    from quizgen.course.students import listed
     from quizgen.export.gradebook import fill_gradebook
     from quizgen.export.marks import export_marks
     from quizgen.files import write_file
@@ -96,8 +96,8 @@ def export(
         raise QuizgenError("A workbook cannot be printed. Give --out and a file name.")
     zero = missing == "zero"
     with open_assignment(folder) as assignment, assignment.reading():
-        if out and (folder / "handout").resolve() in out.resolve().parents:
-            raise QuizgenError("Marks are private, so they cannot go in the handout folder.")
+        if out:
+            assignment.check_private(out)
         if gradebook:
             upload = fill_gradebook(
                 assignment,

@@ -6,7 +6,8 @@ from typing import Annotated
 import typer
 
 from quizgen.cli.common import BankOption, JsonOption, example, print_json
-from quizgen.cli.course_common import FolderArgument, counted, progress, remind_of_outputs, say
+from quizgen.cli.course_common import FolderArgument, progress, remind_of_outputs, say
+from quizgen.course.words import counted, listed
 
 app = typer.Typer()
 
@@ -34,7 +35,6 @@ def grade(
     from quizgen.course import grading
     from quizgen.course.assignment import open_assignment
     from quizgen.course.grading import Fate
-    from quizgen.course.students import listed
 
     with open_assignment(folder) as assignment:
         graded = grading.grade(
@@ -99,6 +99,8 @@ def regrade(
         remind_of_outputs(folder)
     elif result.changes or result.corrections:
         say(f"This would change the marks of {students}. Add --apply to do it.")
+        if result.awaiting_review:
+            say(f"{counted(result.awaiting_review, 'answer')} would then await review.")
     else:
         say("No mark would change.")
 

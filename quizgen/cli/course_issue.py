@@ -7,7 +7,8 @@ from typing import Annotated
 import typer
 
 from quizgen.cli.common import BankOption, JsonOption, example
-from quizgen.cli.course_common import FolderArgument, counted, progress, say
+from quizgen.cli.course_common import FolderArgument, progress, say
+from quizgen.course.words import counted, listed
 
 app = typer.Typer()
 
@@ -36,7 +37,6 @@ def issue(
     Run it again to add late enrolments. Nothing that was issued changes.
     """
     from quizgen.course import issuing
-    from quizgen.course.students import listed
     from quizgen.render.problem_view import worth
 
     folder = out or Path(file.stem)

@@ -10,12 +10,12 @@ import typer
 from quizgen.cli.common import example
 from quizgen.cli.course_common import (
     FolderArgument,
-    counted,
     is_interactive,
     points_in,
     remind_of_outputs,
     say,
 )
+from quizgen.course.words import counted
 from quizgen.errors import QuizgenError
 
 if TYPE_CHECKING:

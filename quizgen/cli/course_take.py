@@ -9,7 +9,8 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from quizgen.cli.common import example
-from quizgen.cli.course_common import counted, is_interactive, say
+from quizgen.cli.course_common import is_interactive, say
+from quizgen.course.words import counted
 from quizgen.errors import QuizgenError
 
 if TYPE_CHECKING:

@@ -53,7 +53,9 @@ def read_submissions(
             places = {k: (question, table.header[k].strip()) for k in columns}
         else:
             places = columns
-        answers = {place: _answer(table, number, cells, k, place) for k, place in places.items()}
+        answers = {
+            place: _answer(table, number, cells, k, place, is_long) for k, place in places.items()
+        }
         # A student's rows add up to one submission, until one of them answers a part again.
         gathered = open_ones.get((identifiers, times.get(number)))
         if gathered is None or not identifiers or gathered.keys() & answers.keys():
@@ -85,12 +87,17 @@ def _answer_columns(table: Table, labels: Labels, by_row: bool) -> dict[int, tup
 
 
 def _answer(
-    table: Table, number: int, cells: Sequence[str], column: int, place: tuple[str, str]
+    table: Table,
+    number: int,
+    cells: Sequence[str],
+    column: int,
+    place: tuple[str, str],
+    is_long: bool,
 ) -> Answer:
     text = cells[column]
     if any(map(str.strip, cells[len(table.header) :])):
         # A list that was typed without quotes has spilled past the last column.
-        if any(map(str.strip, table.header[column + 1 :])):
+        if not is_long or column < len(table.header) - 1:
             return Answer(*place, one_line(text), "is in a row with more cells than the header")
         text = table.delimiter.join(cells[column:]).rstrip(table.delimiter)
     text = one_line(text).removeprefix("'")

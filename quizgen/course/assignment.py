@@ -21,10 +21,12 @@ from typing import Any, Self
 
 from quizgen.bank.bank import Bank
 from quizgen.bank.template import Template
+from quizgen.course import pack
 from quizgen.course.marks import Marks, PartMark
 from quizgen.course.plan import Plan, Question
 from quizgen.course.store import Store, unpacked
 from quizgen.course.students import Directory, Student
+from quizgen.errors import QuizgenError
 from quizgen.problem import Part, Problem
 
 # Wraps long work, given its items and a label, as a progress bar does.
@@ -98,6 +100,11 @@ class Assignment:
     def inputs(self) -> list[Path]:
         """The files that it was made and marked from, for `write_file` to protect."""
         return [self.store.path, *map(Path, self.store.setting("inputs"))]
+
+    def check_private(self, path: Path) -> None:
+        """Refuses to put keys, names or marks where students would get them."""
+        if path.resolve().is_relative_to((self.folder / pack.FOLDER_NAME).resolve()):
+            raise QuizgenError(f"{path} is in the handout folder, which every student gets.")
 
     def template(self, template_id: str) -> Template:
         """As it was issued, or last regraded. `.mistakes` has each mistake's title."""

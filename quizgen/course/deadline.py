@@ -33,12 +33,12 @@ class Deadline:
         """What lateness is counted in."""
         return (self.late and read_policy(self.late)[1]) or "day"
 
-    def periods_late(self, time: float | None, marked_late: bool) -> int:
+    def periods_late(self, time: float | None, marked_late: bool | None) -> int:
         """Days or hours begun. `marked_late` is the LMS's word, used where there is no time."""
         if not self.due:
             return 0
         if time is None:
-            return int(marked_late)
+            return int(bool(marked_late))
         # Work due at 23:59 is on time until that minute ends.
         due = read_time(self.due, self.zone).replace(second=0) + timedelta(seconds=59)
         return max(0, ceil((int(time) - due.timestamp()) / _SECONDS[self.period]))

@@ -78,7 +78,7 @@ class Dealer:
         known = self._variants[key]
         if key in self._turns or self._wasted[key] > _SPARE_DRAWS + len(known):
             return None
-        spare = None
+        spares = {}
         for attempt in range(_DRAWS_IN_A_ROW):
             seed = int.from_bytes(self._hash("seed", student, key[0], attempt)[:_SEED_BYTES])
             problem = self._templates[key].draw(seed)
@@ -86,9 +86,12 @@ class Dealer:
             if fingerprint not in known:
                 if fingerprint not in own:
                     return self._keep(key, fingerprint, problem)
-                spare = fingerprint, problem
+                spares[fingerprint] = problem
             self._wasted[key] += 1
-        return self._keep(key, *spare) if spare and own.issuperset(known) else None
+        # This student has these in another question, but the next one may not.
+        for fingerprint, problem in spares.items():
+            self._keep(key, fingerprint, problem)
+        return None
 
     def _used(self, key: tuple[str, str], own: set[str]) -> str:
         """Shares out the variants in turn, so that none is much more common than another."""

@@ -10,6 +10,7 @@ from string import ascii_uppercase
 from quizgen.course.assignment import Assignment, Track, untracked
 from quizgen.course.marks import Marks, PartMark, decimal_text
 from quizgen.course.students import Student
+from quizgen.course.words import counted
 from quizgen.errors import QuizgenError
 from quizgen.files import write_file
 from quizgen.render.characters import printable
@@ -41,19 +42,20 @@ def write_feedback(
     track: Track = untracked,
 ) -> list[Path]:
     """A self-contained HTML page for each student who has a mark."""
-    if (assignment.folder / "handout").resolve() in (folder.resolve(), *folder.resolve().parents):
-        raise QuizgenError("Feedback holds keys and names, so it cannot go in the handout folder.")
+    assignment.check_private(folder)
     render = lru_cache(maxsize=2048)(to_html)
     paths = []
     with assignment.reading():
-        inputs = assignment.inputs
+        inputs = {path.name: [path] for path in assignment.inputs}
         for student in track(assignment.students, "Writing"):
             path = folder / _file_name(student)
             if marks := assignment.marks_of(student):
                 body = "\n".join(map(render, _blocks(assignment, marks, solutions)))
                 page = html_document(f"{assignment.plan.title}: {student}", body, css=_STYLE)
-                write_file(path, page, inputs=[p for p in inputs if p.name == path.name])
+                write_file(path, page, inputs=inputs.get(path.name, []))
                 paths.append(path)
+            elif folder == assignment.folder / FOLDER_NAME:
+                path.unlink(missing_ok=True)  # Their only mark was an override, since withdrawn.
     return paths
 
 
@@ -103,7 +105,7 @@ def _remarks(mark: PartMark, period: str, counts: bool) -> Iterator[str]:
     if advice := [line for line in mark.advice.splitlines() if not line.startswith(" ")]:
         yield escape(" ".join(advice))
     if mark.penalty and mark.credit:
-        late = f"{mark.late} {period}{'s' * (mark.late > 1)} late"
+        late = f"{counted(mark.late, period)} late"
         yield f"{late}, which loses {decimal_text(mark.penalty * 100, 2)}% of these points."
 
 

@@ -16,10 +16,11 @@ from quizgen.course.answer_tables import read_submissions
 from quizgen.course.assignment import Assignment, Track, untracked
 from quizgen.course.origins import Origin, Origins, read_worksheet
 from quizgen.course.scoring import record_marks, standing_rulings
-from quizgen.course.students import Student, listed
+from quizgen.course.students import Student
 from quizgen.course.submissions import Answer, Labels, Submission
 from quizgen.course.tables import decode, is_workbook, read_tables
 from quizgen.course.uploads import Upload, entered_text, find_uploads, opened
+from quizgen.course.words import counted, listed
 from quizgen.errors import QuizgenError
 
 _LONGEST_ANSWER = 50_000
@@ -139,7 +140,7 @@ class _Intake:
         }
         for kind, sentence in sentences.items():
             if count := self._timing[kind]:
-                yield sentence.format(f"{count:,} submission{'s' * (count > 1)}")
+                yield sentence.format(counted(count, "submission"))
 
     def _read(self, upload: Upload) -> list[Submission]:
         content, source = upload.read(), upload.source
@@ -188,6 +189,8 @@ class _Intake:
         detail = f"No part matches {_quoted(lost)}." if lost else ""
         if lost and not answers:
             return Outcome(source, Fate.UNREADABLE, student, detail)
+        if origin and origin.uploader and origin.candidates is None and student.name:
+            detail = f'Its uploader, "{origin.uploader}", is not on the roster. {detail}'.strip()
         if not origin and submission.time is not None:
             self._timing["tabled"] += 1
         # What a student uploaded to an LMS has the LMS's time or none, whatever it says itself.
@@ -222,7 +225,7 @@ class _Intake:
         )
         if self.deadline.periods_late(origin.time, origin.marked_late):
             self._timing["marked" if origin.time is None else "late"] += 1
-        elif origin.time is None:
+        elif origin.time is None and origin.marked_late is None:
             self._timing["untimed"] += 1
         if rivals := [row for row in earlier if _differs(texts, row[2])]:
             _, rival, _, rival_time = rivals[-1]

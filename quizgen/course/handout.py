@@ -7,6 +7,7 @@ from pathlib import Path
 from quizgen.course import pack
 from quizgen.course.assignment import Assignment
 from quizgen.course.pack import Pack, PackPart, PackProblem
+from quizgen.course.page import page_of
 from quizgen.course.store import unpacked
 from quizgen.files import write_file
 
@@ -58,4 +59,5 @@ def write_handout(assignment: Assignment) -> Path:
     with assignment.changing():
         handout = pack_of(assignment)
         write_file(folder / pack.FILE_NAME, handout.to_json(), inputs=assignment.inputs)
+        write_file(folder / "index.html", page_of(handout), inputs=assignment.inputs)
     return folder

@@ -18,6 +18,7 @@ from quizgen.course.roster import MAX_STUDENTS, read_roster
 from quizgen.course.scoring import record_marks
 from quizgen.course.store import Store
 from quizgen.course.students import CANVAS, LOGIN, OTHER, Person, Student, normalise
+from quizgen.course.words import counted
 from quizgen.errors import QuizgenError
 
 PathLike = str | os.PathLike[str]
@@ -150,4 +151,4 @@ def _shared_variants(assignment: Assignment) -> Iterator[str]:
     query = "SELECT question, count(DISTINCT variant), count(*) FROM papers GROUP BY question"
     for question, variants, students in assignment.store.rows(query):
         if variants < students:
-            yield f"{question}: {students:,} students share {variants:,} different problems."
+            yield f"{question}: {students:,} students share {counted(variants, 'problem')}."

@@ -17,6 +17,7 @@ _CANVAS = re.compile(
     r"(?P<name>[^A-Z /]*?)(?P<late>_(?i:late))?_(?P<user>\d+)_"
     r"(?:(?P<receipt>\d+)_|(?=(?:text|link)\.html$))"
 )
+_ANONYMOUS_CANVAS = re.compile(r"(LATE_)?anon_(LATE_|\w{5}_LATE_)?")
 _MOODLE = re.compile(r"(?P<name>[^/]*?)_(?P<participant>\d+)_assignsubmission_")
 _BLACKBOARD = re.compile(r"(?P<logins>[^/]*?)_attempt_(?P<time>\d{4}(?:-\d\d){5})")
 _BRIGHTSPACE = re.compile(
@@ -32,7 +33,8 @@ class Origin:
     uploader: str = ""
     candidates: tuple[Student, ...] | None = None
     time: float | None = None
-    marked_late: bool = False
+    # Canvas gives no time, but says whether the work was late.
+    marked_late: bool | None = None
     # Tells two uploads of the same answers apart.
     receipt: str = ""
 
@@ -50,23 +52,33 @@ class Origins:
             _MOODLE: self._moodle,
             _BLACKBOARD: self._blackboard,
             _BRIGHTSPACE: self._brightspace,
+            _ANONYMOUS_CANVAS: self._anonymous_canvas,
             _CANVAS: self._canvas,
         }
+        zipped = False
         for piece in name.split("/"):
             if found := [m for pattern in readers if (m := pattern.match(piece[:_LONGEST_NAME]))]:
                 # The student chose the end of the name, so what ends first is the LMS's.
                 match = min(found, key=lambda m: m.end())
-                return readers[match.re](match)
+                origin = readers[match.re](match)
+                # An instructor's own "form_2026_09_21.csv" has the shape of a name from Canvas.
+                if match.re is not _CANVAS or zipped or origin.candidates or origin.marked_late:
+                    return origin
+            zipped |= piece.lower().endswith(".zip")
         return None
 
     def _canvas(self, match: re.Match[str]) -> Origin:
-        candidates = self._named(match["name"])
-        if by_id := self.directory.having(CANVAS, match["user"]):
-            candidates = tuple(by_id)
+        by_id = tuple(self.directory.having(CANVAS, match["user"]))
+        stranger = () if CANVAS in self.directory.kinds else None
+        candidates = by_id or self._named(match["name"]) or stranger
         return Origin(match["name"], candidates, None, bool(match["late"]), match["receipt"] or "")
 
+    def _anonymous_canvas(self, match: re.Match[str]) -> Origin:
+        return Origin(marked_late="LATE" in match[0])
+
     def _moodle(self, match: re.Match[str]) -> Origin:
-        by_name = Origin(match["name"], self._named(match["name"]))
+        name = match["name"].removeprefix("Participant")  # Blind marking hides the name.
+        by_name = Origin(name, self._named(name))
         return self.participants.get(match["participant"], by_name)
 
     def _blackboard(self, match: re.Match[str]) -> Origin:

@@ -84,13 +84,19 @@ def regrade(
         store.set(bank=folder and str(Path(folder).resolve()))
         assignment.protect([path])
         assignment.refresh()
-        changes = []
+        changes, notes = [], []
         for student in track(assignment.students, "Marking"):
             if before := assignment.marks_of(student):
                 after = record_marks(assignment, student)
                 assert after
                 changes += _changes(before, after)
-        corrections = (*(f"The template {id} has changed." for id in edited), *_edits(old, new))
+                if after.total is not None and old.points != new.points:
+                    notes.append(f"{student} keeps their total of {decimal_text(after.total)}.")
+        corrections = (
+            *(f"The template {id} has changed." for id in edited),
+            *_edits(old, new),
+            *notes,
+        )
         result = Regraded(corrections, tuple(changes), assignment.awaiting_review())
     if apply and corrections:
         write_handout(assignment)

@@ -3,6 +3,7 @@
 import re
 from collections import Counter
 from collections.abc import Mapping, Sequence
+from itertools import takewhile
 from pathlib import Path
 
 from quizgen.course.answer_file import one_line
@@ -23,6 +24,7 @@ MAX_STUDENTS = 100_000
 _LONGEST_CELL = 200
 _NOTHING = {"", "-", "n/a", "#n/a", "null"}
 _EMAIL = re.compile(r"[^@\s]+@[^@\s]+\.\w+")
+_TITLE = re.compile(r"[^@]* [^@]*|[A-Z][a-z]+:?")
 _TEST_NAMES = {"studenttest", "teststudent", "zzstudentzzdemo"}
 _FOOTER = re.compile(
     r"(?i)(grand )?(total|average)s?( ?[:=]? \d+)?( \w+)?:?"
@@ -41,8 +43,11 @@ def read_roster(path: Path) -> tuple[list[Person], list[str]]:
             columns = person_columns(table)
             if not columns.keys() & IDENTIFIERS and not columns.keys() & {NAME, LAST_NAME}:
                 raise QuizgenError('No column names the students. Head one "login" or "email".')
+            titles = _title_rows(table)
             for number, cells in table.rows:
-                person = _checked(number, cells, columns)
+                person = (
+                    Person(cells[0], {}) if number in titles else _checked(number, cells, columns)
+                )
                 if person.identifiers and not is_test_student(person):
                     key = tuple(map(normalise, [person.name, *person.identifiers.values()]))
                     if people.setdefault(key, person) is not person:
@@ -114,6 +119,17 @@ def is_test_student(person: Person) -> bool:
 
 def is_points_row(cells: Sequence[str]) -> bool:
     return any(squeezed(cell) == "pointspossible" for cell in cells[:2])
+
+
+def _title_rows(table: Table) -> set[int]:
+    """At the top of a list with no known header, the lines that look like no other."""
+    if table.header:
+        return set()
+    firsts = [(number, cells[0].strip()) for number, cells in table.rows]
+    top = list(takewhile(lambda row: _TITLE.fullmatch(row[1][:_LONGEST_CELL]), firsts[:4]))
+    rest = firsts[len(top) :]
+    alike = any(_TITLE.fullmatch(text[:_LONGEST_CELL]) for _, text in rest[:200])
+    return {number for number, _ in top} if rest and not alike else set()
 
 
 def _checked(number: int, cells: Sequence[str], columns: Mapping[str, int]) -> Person:

@@ -193,8 +193,3 @@ def _fit(person: Person, student: Student) -> int:
         for b in known
     )
     return int(logins)
-
-
-def listed(items: Sequence[object], most: int = 10) -> str:
-    more = f" and {len(items) - most:,} more" if len(items) > most else ""
-    return ", ".join(map(str, items[:most])) + more

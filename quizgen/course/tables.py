@@ -132,11 +132,12 @@ def _header_position(rows: Rows) -> int:
 
 
 def _headed(rows: Rows, start: int) -> tuple[list[str], Rows]:
-    header = rows[start][1] if start >= 0 else []
+    first = rows[start][1] if start >= 0 else []
+    header = first[: max((k + 1 for k, cell in enumerate(first) if cell.strip()), default=0)]
     if len(header) > _MOST_COLUMNS or len(header) * len(rows) > MAX_CELLS:
         raise QuizgenError(f"A table may have {_MOST_COLUMNS:,} columns and {MAX_CELLS:,} cells.")
     # Files that were joined end to end repeat their header.
-    body = [(n, cells) for n, cells in rows[start + 1 :] if cells != header]
+    body = [(n, cells) for n, cells in rows[start + 1 :] if cells != first]
     for _, cells in body:
         cells += [""] * (len(header) - len(cells))
     return header, body

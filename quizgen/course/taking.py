@@ -2,8 +2,9 @@
 
 from pathlib import Path
 
-from graders.choice import read_choice
+from graders.key import LONGEST_REFERENCE, Key, grade_choice, target_of
 from graders.maths.errors import ReadError
+from graders.maths.reading import parse
 from graders.verdict import Status, Verdict
 from quizgen.course.answer_file import AnswerFile, answer_file_name, one_line, read_answer_files
 from quizgen.course.pack import Pack, PackPart
@@ -14,12 +15,26 @@ from quizgen.files import write_file
 
 def reading_of(part: PackPart, answer: str) -> Verdict:
     """How an answer reads, or its `error`. With no key, a readable answer is undecided."""
-    try:
-        if part.rules.kind == "choice":
-            return Verdict(Status.UNDECIDED, choice=read_choice(answer, part.rules.options))
-        return Verdict(Status.UNDECIDED, part.rules.read(answer).sides)
-    except ReadError as error:
-        return Verdict(Status.INVALID, error=error)
+    rules = part.rules
+    if rules.kind == "choice":
+        verdict = grade_choice((), answer, rules.options)
+    elif 0 in rules.shape:
+        try:
+            verdict = Verdict(Status.UNDECIDED, rules.read(answer).sides)
+        except ReadError as error:
+            verdict = Verdict(Status.INVALID, error=error)
+    else:
+        # Any key of the right shape finds what the real one would call unreadable.
+        zeros = "0"
+        for size in reversed(rules.shape):
+            zeros = f"[{','.join([zeros] * size)}]"
+        tree = parse(zeros, rules.declared.scope, LONGEST_REFERENCE)
+        verdict = Key(target_of(tree, rules.variables)[0], rules).grade(answer)
+    return (
+        verdict
+        if verdict.error
+        else Verdict(Status.UNDECIDED, verdict.sides, choice=verdict.choice)
+    )
 
 
 class Sitting:

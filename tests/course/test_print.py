@@ -1,0 +1,134 @@
+import sys
+import unicodedata
+from html import unescape
+
+import pytest
+
+from quizgen.course.assignment import open_assignment
+from quizgen.course.issuing import issue
+from quizgen.render.html import to_html
+
+pypdf = pytest.importorskip("pypdf", reason="PDF needs the pdf extra")
+
+HOSTILE = '<script>alert(1)</script> ]]> } ~ #panic("x") \\ @a'
+NAME = f"{HOSTILE} $x$"
+TEMPLATE = f"""
+title: '{NAME}'
+draw:
+  a: integer(1000, 9999)
+question: |
+  Take $a = <<a>>$. {HOSTILE}
+parts:
+  triple: {{ask: Find $3a$, answer: 3*a, points: 3}}
+  sign:
+    ask: Its sign
+    options: [{{text: Positive, right: true}}, {{text: Negative}}]
+solution: Thrice over.
+"""
+
+
+@pytest.fixture(scope="module")
+def quiz(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("print")
+    (folder / "bank").mkdir()
+    (folder / "bank/sums.yaml").write_text(TEMPLATE, "utf-8")
+    quoted = NAME.replace('"', '""')
+    roster = f'name,login\n"{quoted}",../../up\nΖωή Дмитриева,zoe\n'
+    (folder / "roster.csv").write_text(roster, "utf-8")
+    (folder / "quiz.yaml").write_text("title: Quiz\nquestions: [{template: sums, points: 2}]")
+    issue(folder / "quiz.yaml", folder / "quiz", roster=folder / "roster.csv", bank=folder / "bank")
+    return folder / "quiz"
+
+
+def pages(path):
+    texts = (page.extract_text() for page in pypdf.PdfReader(path).pages)
+    return [unicodedata.normalize("NFKC", " ".join(text.split())) for text in texts]
+
+
+def shown(path):
+    if path.suffix == ".pdf":
+        return " ".join(pages(path))
+    text = path.read_text("utf-8")
+    assert "<script" not in text.replace("\\<script", "")
+    return unescape(to_html(text) if path.suffix == ".md" else text.partition("<body>")[2])
+
+
+@pytest.mark.parametrize("format", ["pdf", "html", "markdown"])
+def test_students_get_their_problems_and_only_markers_get_keys(quiz, cli, tmp_path, format):
+    assert cli("print", quiz, "--solutions", "--format", format, "--out", tmp_path).exit_code == 0
+    [keys], [solutions] = tmp_path.glob("for-markers/key*"), tmp_path.glob("for-markers/all*")
+    [merged] = tmp_path.glob("for-students/all*")
+    with open_assignment(quiz) as assignment:
+        for paper in assignment.papers():
+            [file] = tmp_path.glob(f"for-students/papers/*_{paper.student.code}.*")
+            problem = paper.items[0].problem
+            a = int(problem.values["a"])
+            for text in (shown(file), shown(merged)):
+                for wanted in (str(a), paper.student.name, paper.student.code, "1.5 points"):
+                    assert wanted in text
+                assert text.count(HOSTILE) >= 2
+                assert not any(s in text for s in (str(3 * a), str(problem.seed), "Thrice"))
+            assert str(3 * a) in shown(keys)
+            assert str(3 * a) in shown(solutions)
+    assert "Thrice over." in shown(solutions)
+
+
+def test_each_paper_has_its_code_on_every_page_and_its_own_sheets(cli, tmp_path):
+    topic = ["poisson/total", "poisson/ratio", "poisson/contribution", "poisson/contribution"]
+    for ids, size, width in ((topic[2:3], "A4", 595), (topic, "letter", 612)):
+        out = tmp_path / size
+        cli("print", *ids, "--count", 2, "--seed", 987654, "--paper", size, "--out", out)
+        expected = []
+        for file in sorted(out.glob("for-students/papers/*")):
+            texts = pages(file)
+            assert len(texts) % 2 == 0
+            assert all(file.stem[-9:] in text and "987654" not in text for text in texts)
+            expected += texts
+        assert pages(merged := out / "for-students/all-papers.pdf") == expected
+        assert round(pypdf.PdfReader(merged).pages[0].mediabox.width) == width
+        assert not list(out.rglob("*solutions*"))
+
+
+def test_a_character_with_no_font_is_reported(cli, tmp_path):
+    (tmp_path / "roster.csv").write_text("name,login\nZoë,zoe\nA\U0010fffdB,odd\n", "utf-8")
+    (tmp_path / "quiz.yaml").write_text("title: Quiz\nquestions: [poisson/contribution]")
+    issue(tmp_path / "quiz.yaml", tmp_path / "quiz", roster=tmp_path / "roster.csv")
+    warning = cli("print", tmp_path / "quiz", "--out", tmp_path / "out").stderr
+    assert "no installed font has \U0010fffd " in warning
+    assert "(odd)" in warning
+    assert "zoe" not in warning
+
+
+def test_the_key_sheet_of_other_papers_is_never_replaced(cli, tmp_path):
+    command = ("print", "poisson/total", "--format", "markdown", "--out", tmp_path)
+    seed = cli(*command).stdout.split()[-1]
+    keys = tmp_path / "for-markers/key-sheet.md"
+    before = keys.read_text("utf-8")
+    assert "holds other papers" in cli(*command).stderr
+    assert keys.read_text("utf-8") == before
+    assert cli(*command, "--seed", seed, "--count", 2).exit_code == 0
+    assert keys.read_text("utf-8").startswith(before)
+
+
+def test_old_solutions_are_brought_up_to_date(cli, tmp_path):
+    command = ("print", "poisson/total", "--seed", 1, "--format", "markdown", "--out", tmp_path)
+    cli(*command, "--solutions")
+    cli(*command, "--count", 2)
+    assert "Version 2" in (tmp_path / "for-markers/all-solutions.md").read_text("utf-8")
+
+
+def test_refusals(quiz, cli, tmp_path):
+    assert "goes to students" in cli("print", quiz, "--out", quiz / "handout/papers").stderr
+    assert not (quiz / "handout/papers").exists()
+    assert "for worksheets" in cli("print", quiz, "--seed", 1, "--out", tmp_path).stderr
+    assert "Did you mean poisson/total" in cli("print", "poisson/totl", "--out", tmp_path).stderr
+    assert "2,000" in cli("print", "poisson/total", "--count", 10**9, "--out", tmp_path).stderr
+
+
+def test_without_the_extra_the_message_gives_a_safe_command(cli, tmp_path, monkeypatch):
+    monkeypatch.setitem(sys.modules, "typst", None)
+    result = cli("print", "poisson/total", "--out", tmp_path)
+    assert result.exit_code == 1
+    [command] = [line for line in result.stderr.splitlines() if "pip install" in line]
+    assert "[pdf]" in command
+    assert "/" in command or "\\" in command
