@@ -7,8 +7,9 @@ from quizgen.course.assignment import Assignment, Track, untracked
 from quizgen.course.report.difficulty import Difficulty, PartCount
 from quizgen.course.report.fairness import Concern, Fairness
 from quizgen.course.report.mistakes import MistakeCount, Reteach
-from quizgen.course.report.responses import Outcome, counted, responses_of
+from quizgen.course.report.responses import Outcome, responses_of
 from quizgen.course.report.unexplained import Unexplained, WrongAnswers
+from quizgen.course.words import counted
 from quizgen.errors import QuizgenError
 
 _BANDS = 10

@@ -5,7 +5,8 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from quizgen.bank.model import Mistake
-from quizgen.course.report.responses import Outcome, Place, Response, counted, percent
+from quizgen.course.report.responses import Outcome, Place, Response, percent
+from quizgen.course.words import counted
 
 
 @dataclass(frozen=True)

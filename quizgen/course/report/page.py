@@ -124,7 +124,8 @@ def _concerns(concerns: Sequence[Concern]) -> Iterator[str]:
             + "</section>"
         )
     yield _aside(
-        f"Each variant, value, wording or option that {SMALLEST_GROUP} or more students drew is compared "
-        f"with the rest by Fisher's exact test. On a fair quiz, these tests together raise a false "
-        f"alarm at most {FALSE_ALARMS:.0%} of the time. In a small class they catch only the worst."
+        f"Each variant, value, wording or option that {SMALLEST_GROUP} or more students drew is "
+        "compared with the rest by Fisher's exact test. On a fair quiz, these tests together raise "
+        f"a false alarm at most {FALSE_ALARMS:.0%} of the time. "
+        "In a small class they catch only the worst."
     )

@@ -73,7 +73,3 @@ def percent(count: float, total: float) -> str:
     return (
         "<1%" if count > 0 == share else ">99%" if share == 100 and count < total else f"{share}%"
     )
-
-
-def counted(count: int, noun: str) -> str:
-    return f"{count:,} {noun}{'s' * (count != 1)}"

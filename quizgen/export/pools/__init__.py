@@ -10,6 +10,7 @@ from typing import Literal
 
 from quizgen.bank.template import Template
 from quizgen.course.assignment import Track, untracked
+from quizgen.course.words import counted
 from quizgen.errors import QuizgenError, suggestion
 from quizgen.export.pools import canvas, moodle
 from quizgen.export.pools.variants import Pool, draw_pool
@@ -30,8 +31,7 @@ class Exported:
     notes: tuple[str, ...]
 
     def __str__(self) -> str:
-        count = len(self.seeds)
-        amount = f"{count} variant{'s' * (count != 1)}" if count else "left out"
+        amount = counted(len(self.seeds), "variant") if self.seeds else "left out"
         return "\n  - ".join([f"{self.template}: {amount}", *self.notes])
 
 

@@ -12,6 +12,7 @@ from graders.maths.algebra import tree_of
 from graders.maths.arrays import flatten, shape_of
 from graders.maths.balls import Real, with_enough_precision
 from graders.maths.errors import MathsError
+from graders.maths.printing import to_text
 from graders.maths.tex import to_tex
 from graders.maths.tree import Node, free_names
 from graders.quantity import Quantity
@@ -111,7 +112,8 @@ def _likely_ways(problem: Problem, part: Part) -> list[WrongWay]:
     return [*_wrong_ways(problem, part, 1), *named]
 
 
-def _formula_item(problem: Problem, part: Part) -> Item:
+def _wrong_formulas(problem: Problem, part: Part) -> dict[Node, list[Explanation]]:
+    """No two agree with each other or with the key, by the part's own rules."""
     rules, likely = part.rules, _likely_ways(problem, part)
     wrong: dict[Node, list[Explanation]] = {}
     for way in chain(likely, _wrong_ways(problem, part, 2)):
@@ -125,6 +127,13 @@ def _formula_item(problem: Problem, part: Part) -> Item:
                 same = (t for t in (part.tree, *wrong) if _agree(part, tree, t))
                 if (known := next(same, tree)) != part.tree:
                     wrong.setdefault(known, []).append(way.mistakes)
+    # An option that stands under two parts would give the other part's key away.
+    keys = {other.reference for other in problem.parts if other.kind == "formula"}
+    return {tree: ids for tree, ids in wrong.items() if to_text(tree) not in keys} or wrong
+
+
+def _formula_item(problem: Problem, part: Part) -> Item:
+    rules, wrong = part.rules, _wrong_formulas(problem, part)
     if not wrong:
         raise Unmarkable(f"no mistake changes the formula in {part.id}")
     symbols = problem.template.symbols
@@ -136,7 +145,8 @@ def _formula_item(problem: Problem, part: Part) -> Item:
     spare = {"constant": " up to an added constant", "factor": " up to a positive factor", None: ""}
     free = f" free of {', '.join(rules.parameters)}" if rules.up_to and rules.parameters else ""
     how = escape(f"Choose the formula that is right{spare[rules.up_to]}{free}.")
-    change = "the formula became a choice between the key and its mistakes"
+    others = "its mistakes" if len(wrong) > 1 else "just one mistake"
+    change = f"the formula became a choice between the key and {others}"
     return Item(
         part.id, part.prompt, part.points, part.shown_key, (), tuple(choices), how, (change,)
     )

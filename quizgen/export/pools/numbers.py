@@ -64,7 +64,9 @@ class Asking:
             scaled = self._margin(self.key) * power_of_ten(self.exponent)
             assert isinstance(scaled, fmpq)
             tolerance = Tolerance("absolute", scaled)
-        how = "exactly" if tolerance is EXACT else tolerance.describe()
+        if tolerance is EXACT:
+            return "Type a decimal or a whole number, exactly."
+        how = tolerance.describe()
         if self.exponent:
             action = "Multiply" if self.exponent > 0 else "Divide"
             scale = f"**{action} your answer by $10^{{{abs(self.exponent)}}}$**"

@@ -8,6 +8,7 @@ from fractions import Fraction
 
 from quizgen.bank.template import Template
 from quizgen.course.assignment import Track
+from quizgen.course.words import counted
 from quizgen.export.pools.items import Item, Unmarkable, can_ask, item_of
 from quizgen.export.pools.numbers import Limits
 
@@ -55,7 +56,7 @@ def draw_pool(template: Template, count: int, seed: int, limits: Limits, track: 
     if 0 < len(variants) < count:
         notes.append(f"no more different variants were found, of the {count} asked for")
     notes += _changes(variants)
-    notes += (f"{n} draw{'s' * (n > 1)} passed over: {reason}" for reason, n in skipped.items())
+    notes += (f"{counted(n, 'draw')} passed over: {reason}" for reason, n in skipped.items())
     if variants and any(template.parts[id].follows for id in asked):
         notes.append("no follow-through: each part is marked against its own key alone")
     if variants and len(asked) > 1 and limits.one_box_only:

@@ -106,6 +106,9 @@ def test_the_key_passes_and_zero_and_each_mistake_fail(id, lms, bank, export):
     {"moodle": check_moodle, "canvas": check_canvas}[lms](pool, bank[id])
     for question in pool.questions:
         prose = re.sub(
-            r"\\\(.*?\\\)|\\\[.*?\\\]", "", question.text + question.solution, flags=re.S
+            r"<code>.*?</code>|\\\(.*?\\\)|\\\[.*?\\\]",
+            "",
+            question.text + question.solution,
+            flags=re.S,
         )
         assert not re.search(r"[$\\]|<<|\*\*", prose), prose

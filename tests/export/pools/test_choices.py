@@ -40,6 +40,23 @@ def test_what_a_formula_may_be_off_by_makes_no_option(up_to, wrong, told, lms, a
     assert set(options(field)) == {"yt", "t^{2}"} and told in field.text
 
 
+def test_another_parts_key_is_no_option(lms, template_from, export):
+    template = template_from("""
+        title: T
+        variables: {t: positive}
+        steps: {square: t^2, cube: t*square}
+        mistakes:
+          forgot: {says: S., replace: {cube: square}}
+          doubled: {says: S., replace: {square: 2*t}}
+        question: Q.
+        parts:
+          a: {ask: A, answer: square, variables: [t]}
+          b: {ask: B, answer: cube, variables: [t]}
+    """)
+    offered = options(export(template, lms).questions[-1].fields[-1])
+    assert "t^{2}" not in offered and len(offered) > 1
+
+
 def test_the_right_formula_has_no_fixed_place(lms, asking, export):
     template = asking("t", "variables: [t]", ["2*t", "3*t"], VARIABLES)
     fields = [export(template, lms, seed=seed).field for seed in range(12)]
