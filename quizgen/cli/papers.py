@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from quizgen.cli.common import BankOption, example, template_ids
-from quizgen.cli.course_common import counted, progress, say
+from quizgen.cli.course_common import progress, say
 from quizgen.errors import QuizgenError
 
 if TYPE_CHECKING:
@@ -113,6 +113,8 @@ def _papers(
 
 
 def _report(printed: "Printed") -> None:
+    from quizgen.course.words import counted
+
     each = f"{counted(len(printed.papers), 'paper')}, one a file in {printed.papers[0].parent}"
     say(f"For students: {printed.merged} ({each})", f"For markers:  {printed.keys}")
     if printed.solutions:

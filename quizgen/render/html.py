@@ -1,6 +1,7 @@
 """Problem text as an HTML fragment, in which only our own tags are markup."""
 
 from collections.abc import Sequence
+from functools import lru_cache
 from html import escape
 from typing import Literal
 
@@ -16,9 +17,10 @@ from quizgen.render.mathml import to_mathml
 Maths = Literal["mathml", "tex"]
 
 
+@lru_cache(maxsize=1024)
 def to_html(markdown: str, *, maths: Maths = "mathml") -> str:
     r"""Paragraphs, lists and tables. `maths="tex"` leaves `\(...\)` for an LMS's MathJax."""
-    return _render(markup.parse(printable(markdown)).to_tokens(), maths).rstrip("\n")
+    return _render(markup.tokens_of(printable(markdown)), maths).rstrip("\n")
 
 
 def inline_html(markdown: str, *, maths: Maths = "mathml") -> str:
@@ -28,7 +30,7 @@ def inline_html(markdown: str, *, maths: Maths = "mathml") -> str:
 
 def _render(tokens: Sequence[Token], maths: Maths) -> str:
     # Made printable again because an entity such as &#x202E; has only now been decoded.
-    return printable(_Renderer().render(tokens, markup.PARSER.options, {"maths": maths}))
+    return printable(_RENDERER.render(tokens, markup.PARSER.options, {"maths": maths}))
 
 
 class _Renderer(RendererHTML):
@@ -63,3 +65,6 @@ class _Renderer(RendererHTML):
             return text
         # MathJax finds no delimiter that an element splits, so prose stays prose.
         return text.replace("\\", "<span>\\</span>").replace("$$", "<span>$</span>" * 2)
+
+
+_RENDERER = _Renderer()

@@ -37,7 +37,11 @@ _SPECIAL = re.compile(r"[\\`*_\[\]<>$|&#~]|^[-+=:]|(?<=\d)[.)](?= |$)")
 
 
 def parse(markdown: str) -> SyntaxTreeNode:
-    return _tree(PARSER.parse(_join_display_lines(markdown)))
+    return _tree(tokens_of(markdown))
+
+
+def tokens_of(markdown: str) -> list[Token]:
+    return PARSER.parse(_join_display_lines(markdown))
 
 
 def parse_inline(markdown: str) -> SyntaxTreeNode:

@@ -1,5 +1,6 @@
 """Papers as PDF, through Typst. assets/paper.typ holds the layout."""
 
+import re
 from collections.abc import Iterable, Sequence
 from io import BytesIO
 from typing import IO, Any
@@ -11,6 +12,8 @@ from quizgen.render.paper import KEY_WARNING, Item, Paper, PaperSize, Question
 from quizgen.render.typst_markup import to_typst, typst_string
 
 _TYPST_SIZES = {"a4": "a4", "letter": "us-letter"}
+_LINE_BREAK = re.compile(r"\n|\\\\")
+_LINE_LENGTH, _MOST_LINES_KEPT_TOGETHER = 100, 22
 
 
 class Pdf:
@@ -18,7 +21,7 @@ class Pdf:
 
     def __init__(self, size: PaperSize) -> None:
         try:
-            import pypdf  # noqa: F401
+            import pikepdf  # noqa: F401
             import typst
         except ImportError:
             from quizgen.render.extras import install_command
@@ -59,7 +62,8 @@ class Pdf:
                 f"{_text(item.worth)})"
                 for label, ids, item in paper.numbered_items()
             )
-            lines.append(f"#keys({_person(paper)}, {_text(paper.code)}, {rows})")
+            tall = _tall(*(item.part.shown_key for _, _, item in paper.numbered_items()))
+            lines.append(f"#keys({_person(paper)}, {_text(paper.code)}, {tall}, {rows})")
         return "\n".join(lines)
 
     def document(self, title: str, source: str) -> bytes:
@@ -72,16 +76,14 @@ class Pdf:
             raise QuizgenError(f"{title} cannot be typeset: {error.message}.") from None
 
     def merge(self, title: str, documents: Iterable[bytes], out: IO[bytes]) -> None:
-        from pypdf import PdfReader, PdfWriter
+        import pikepdf
 
-        merged = PdfWriter()
-        merged.add_metadata({"/Title": printable(title)})
+        merged = pikepdf.new()
+        merged.docinfo["/Title"] = printable(title)
         for document in documents:
-            reader = PdfReader(BytesIO(document))
-            for page in reader.pages:
-                merged.add_page(page)
-            merged.reset_translation(reader)  # Or the writer keeps every reader alive.
-        merged.write(out)
+            with pikepdf.open(BytesIO(document)) as source:
+                merged.pages.extend(source.pages)
+        merged.save(out)
 
     def missing_characters(self) -> str:
         """Those in the documents so far that no font has. They print as empty boxes."""
@@ -118,18 +120,29 @@ def _text(text: str) -> str:
     return typst_string(printable(" ".join(text.split())))
 
 
+def _tall(*texts: str) -> str:
+    """Whether a block may break across pages. One that may not would run off the foot.
+
+    This is an estimate, because asking Typst to measure the block doubles its time.
+    """
+    lines = [line for text in texts for line in _LINE_BREAK.split(text) if line.strip()]
+    height = sum(1 + len(line) // _LINE_LENGTH + line.count("$$") for line in lines)
+    return str(height > _MOST_LINES_KEPT_TOGETHER).lower()
+
+
 def _person(paper: Paper) -> str:
     return f"person({_text(paper.name)}, {_text(paper.student)})"
 
 
 def _question(heading: str, question: Question) -> str:
-    text = to_typst(question.problem.question)
-    return f"#question({_text(heading)}, {_text(question.worth)})[{text}]"
+    text = question.problem.question
+    return f"#question({_text(heading)}, {_text(question.worth)}, {_tall(text)})[{to_typst(text)}]"
 
 
 def _part(item: Item, rest: str) -> str:
-    prompt = to_typst(item.part.prompt)
-    return f"#part({_text(item.label)}, {_text(item.worth)}, [{prompt}], {rest})"
+    part = item.part
+    prompt, tall = to_typst(part.prompt), _tall(part.prompt, part.shown_key, *part.rules.options)
+    return f"#part({_text(item.label)}, {_text(item.worth)}, {tall}, [{prompt}], {rest})"
 
 
 def _answer_space(item: Item) -> str:

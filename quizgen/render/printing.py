@@ -16,7 +16,7 @@ FormatName = Literal["pdf", "html", "markdown"]
 
 STUDENTS, MARKERS = "for-students", "for-markers"
 # Typst holds a whole document in memory, so the key sheet is set a few papers at a time.
-_BATCH = 50
+_BATCH = 20
 
 
 @dataclass(frozen=True)

@@ -1,6 +1,7 @@
 """Problem text as Typst content. Text goes in as string literals, so none of it is ever markup."""
 
 from collections.abc import Sequence
+from functools import lru_cache
 
 from markdown_it.tree import SyntaxTreeNode
 
@@ -19,6 +20,7 @@ _DISPLAY = (
 )
 
 
+@lru_cache(maxsize=1024)
 def to_typst(markdown: str) -> str:
     """Markup that may stand in a document or between `[` and `]`."""
     return _blocks(markup.parse(printable(markdown)).children)

@@ -1,3 +1,5 @@
+from xml.etree.ElementTree import fromstring
+
 import pytest
 
 from quizgen.render.html import inline_html, to_html
@@ -27,3 +29,9 @@ def test_maths_is_mathml_by_default() -> None:
 def test_a_phrase_is_never_a_list() -> None:
     assert inline_html("- 3") == "- 3"
     assert inline_html("") == ""
+
+
+def test_a_long_formula_can_wrap_outside_brackets_only() -> None:
+    formula = fromstring(inline_html(r"$-1000 + (2000 - 3000) = -4000 - 5000$"))
+    pieces = ["".join(group.itertext()) for group in formula]
+    assert pieces == ["−1000", "+(2000−3000)", "=−4000", "−5000"]

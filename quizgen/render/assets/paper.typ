@@ -2,17 +2,8 @@
 
 #let faint = luma(30%)
 #let rule = 0.5pt + luma(45%)
-#let margin = 20mm
 #let aside(body) = text(size: 9pt, fill: faint, body)
 #let apart(left, right) = grid(columns: (1fr, auto), gutter: 1em, align: bottom, left, right)
-
-// Typst would let an unbreakable block that is taller than the page run off it.
-#let together(body, ..options) = context block(
-  width: 100%,
-  breakable: measure(body, width: page.width - 2 * margin).height > 14cm,
-  ..options,
-  body,
-)
 
 #let styled(size, title, corner, body, numbered: true) = {
   set document(title: title)
@@ -21,7 +12,7 @@
   show heading: set text(size: 12pt)
   set page(
     paper: size,
-    margin: (x: margin, top: 24mm, bottom: margin),
+    margin: (top: 24mm, rest: 20mm),
     header: apart(aside(title), strong(corner)),
     footer: if numbered {
       align(center, aside(context counter(page).display("1 of 1", both: true)))
@@ -53,12 +44,12 @@
   }
 }
 
-#let question(title, worth, body) = together(above: 1.9em, sticky: true, {
+#let question(title, worth, tall, body) = block(width: 100%, breakable: tall, above: 1.9em, sticky: true, {
   block(sticky: true, below: 0.9em, apart(heading(title), strong(worth)))
   body
 })
 
-#let part(label, worth, prompt, rest) = together(above: 1.2em, {
+#let part(label, worth, tall, prompt, rest) = block(breakable: tall, above: 1.2em, {
   grid(columns: (1.9em, 1fr, auto), column-gutter: (0pt, 1em), label, prompt, aside(worth))
   block(above: 0.8em, inset: (left: 1.9em), rest)
 })
@@ -85,7 +76,7 @@
   body
 }
 
-#let keys(who, code, ..rows) = together(above: 1.6em, {
+#let keys(who, code, tall, ..rows) = block(breakable: tall, above: 1.6em, {
   set text(size: 9.5pt)
   table(
     columns: (auto, auto, 1fr, auto),

@@ -1,0 +1,107 @@
+"""Every built-in template in every format. QUIZGEN_TEST_SEEDS sets how many variants of each."""
+
+import os
+import re
+import unicodedata
+from collections import Counter
+from html import unescape
+from io import BytesIO
+from types import SimpleNamespace
+
+import pytest
+
+from quizgen import load_bank
+from quizgen.render import extras, markup
+from quizgen.render.paper import part_label
+from quizgen.render.paper_html import Html
+from quizgen.render.paper_markdown import Markdown
+from quizgen.render.paper_pdf import Pdf
+from quizgen.render.worksheet import worksheet
+
+SEEDS = int(os.environ.get("QUIZGEN_TEST_SEEDS", 1))
+RAW = re.compile(r"\\|\$|<<|\^\{|_\{|\*\*|\ufffd")
+
+
+@pytest.fixture(scope="module")
+def pdf():
+    pytest.importorskip("typst", reason="PDF needs the pdf extra")
+    return Pdf("a4")
+
+
+def html_text(html):
+    return unescape(re.sub(r"<style>.*?</style>|<[^>]*>", "", html))
+
+
+def pdf_text(document):
+    from pypdf import PdfReader
+
+    return " ".join(page.extract_text() for page in PdfReader(BytesIO(document)).pages)
+
+
+def symbols(text):
+    # The two routes spell a hat and an accent's letter differently.
+    plain = unicodedata.normalize("NFKD", text).replace("ˆ", "\u0302")
+    return Counter(c for c in plain if c.isalnum() or c in "+−=≈<>≤≥∝∼!∑∏∫∂∞×()[]\u0302")
+
+
+@pytest.mark.parametrize("id", load_bank())
+def test_no_raw_tex_and_no_lost_symbol(bank, pdf, id):
+    """The HTML and the PDF come by separate routes, so each checks the other."""
+    html, markdown = Html("a4"), Markdown()
+    for paper in worksheet([bank[id]], SEEDS, seed=0).papers:
+        problem = paper.questions[0].problem
+        for sheet in ("paper", "solutions"):
+            source = getattr(html, sheet)(paper)
+            on_screen = html_text(source)
+            on_paper = pdf_text(pdf.document(id, getattr(pdf, sheet)(paper)))
+            # A template may show TeX on purpose, as code.
+            code = html_text("".join(re.findall("<code>.*?</code>", source)))
+            assert RAW.findall(on_screen) == RAW.findall(on_paper) == RAW.findall(code)
+            assert not symbols(on_screen) - symbols(on_paper)
+        written = set(markup.formulas(markdown.solutions(paper)))
+        assert written >= set(markup.formulas(f"{problem.question}\n\n{problem.solution}"))
+    assert pdf.missing_characters() == ""
+
+
+def test_a_table_longer_than_a_page_loses_no_row(template_from, pdf):
+    rows = "".join(f"  | row{k}. |\n" for k in range(90))
+    text = f"title: T\nquestion: |\n  | a |\n  |---|\n{rows}parts:\n  p: {{ask: One, answer: 1}}"
+    [paper] = worksheet([template_from(text)], seed=0).papers
+    from pypdf import PdfReader
+
+    pages = PdfReader(BytesIO(pdf.document("T", pdf.paper(paper)))).pages
+    counts = [len(re.findall(r"row\d", page.extract_text())) for page in pages]
+    assert sum(counts) == 90
+    assert max(counts) < 45
+
+
+def test_versions_differ_while_the_variants_last(template_from):
+    text = "title: T\ndraw: {a: 'integer(1, 40)'}\nquestion: <<a>>\nparts: {p: {ask: A, answer: a}}"
+    papers = worksheet([template_from(text)], 12, seed=0).papers
+    assert len({paper.questions[0].problem.question for paper in papers}) == 12
+
+
+def test_labels_go_on_past_z():
+    assert [part_label(k) for k in (0, 25, 26, 27)] == ["(a)", "(z)", "(aa)", "(bb)"]
+
+
+def test_portable_markdown_has_no_html_or_link_and_keeps_its_maths():
+    text = "<b> ![a](b) $a<b$ `<i>` $[a](b)$"
+    assert markup.portable(text) == r"\<b> ![a]\(b) $a<b$ `<i>` $[a](b)$"
+
+
+@pytest.mark.parametrize(
+    ("origin", "target"),
+    [
+        (None, '"PATH/TO/quizgen[pdf]"'),
+        ('{"url": "file:///a%20b", "dir_info": {"editable": true}}', '-e "/a b[pdf]"'),
+        (
+            '{"url": "https://x.example/q", "vcs_info": {}}',
+            '"quizgen[pdf] @ git+https://x.example/q"',
+        ),
+    ],
+)
+def test_install_command_names_the_source(monkeypatch, origin, target):
+    installed = SimpleNamespace(read_text=lambda name: origin)
+    monkeypatch.setattr(extras, "distribution", lambda name: installed)
+    assert extras.install_command("pdf").replace("\\", "/") == f"pip install {target}"
