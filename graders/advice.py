@@ -1,6 +1,8 @@
 """Says what kind of wrong an answer is, without giving the key away."""
 
+import re
 from collections.abc import Iterator
+from contextlib import suppress
 from dataclasses import replace
 
 from flint import fmpq
@@ -8,26 +10,40 @@ from flint import fmpq
 from graders.answer import Answer, Target
 from graders.decimals import to_decimal
 from graders.maths.arrays import flatten
-from graders.maths.errors import MathsError, ReadError, TooHard, Undefined
-from graders.maths.printing import to_text
+from graders.maths.balls import Real, magnitude
+from graders.maths.clean import clean
+from graders.maths.errors import MathsError, ReadError, Undefined
+from graders.maths.printing import to_reading, to_text
 from graders.maths.reading import Reading
-from graders.maths.tree import Node, free_names, has_decimal, negate
+from graders.maths.tree import Call, Node, free_names, has_decimal, negate
 from graders.numeric import NumberAnswer
-from graders.points import Point
+from graders.points import Point, ordinary_points
 from graders.quantity import Quantity
 from graders.symbolic import Comparison
 from graders.tolerance import DEFAULT, EXACT, Tolerance
 from graders.verdict import Advice
 
 _MOST_DOUBTS = 6
+_ENOUGH_POINTS = 8
+_ALIKE = fmpq(1, 10**14)
 _NEAR = Tolerance("relative", DEFAULT.amount)
 _ROUGHLY = Tolerance("relative", fmpq(1, 20))
+# What else some text may have been meant as. Copying from a PDF flattens the powers.
+_MEANT = [
+    (re.compile(pattern), replacement)
+    for pattern, replacement in (
+        (r"(?<![A-Za-z])(e|10)(-[0-9]+|-[A-Za-zα-ω]+)", r" \1^(\2)"),
+        (r"(?<=[0-9])e\+?([0-9]+)", r" e^\1"),
+        (r"(?<=[0-9]) ?[eE] ?\^? ?[({]?([-+]?) ?([0-9]{1,3})[)}]?$", r"e\1\2"),
+        (r"\)([0-9])", r")^\1"),
+    )
+]
 
 
 def advise(text: str, reading: Reading, answer: Answer, target: Target) -> Advice:
     try:
         if meant := _other_reading(text, reading, answer, target):
-            read = " = ".join(map(to_text, reading.sides))
+            read = to_reading(reading.sides)
             return Advice("other-reading", f"This reads as {read}. Did you mean {meant}?")
         if isinstance(target, Quantity):
             return next(_about_numbers(answer, target), Advice())
@@ -39,21 +55,25 @@ def advise(text: str, reading: Reading, answer: Answer, target: Target) -> Advic
 
 
 def _other_reading(text: str, reading: Reading, answer: Answer, target: Target) -> str:
-    doubts = reading.doubts[:_MOST_DOUBTS]
-    for leanings in dict.fromkeys([*((doubt,) for doubt in doubts), doubts] if doubts else []):
-        try:
-            sides = answer.rules.read(text, leanings).sides
-            if Answer(sides, answer.rules, answer.tolerance, answer.budget).matches(target):
-                return " = ".join(map(to_text, sides))
-        except (ReadError, MathsError):
+    plain, doubts = clean(text), reading.doubts[:_MOST_DOUBTS]
+    others = [(pattern.sub(meant, plain), ()) for pattern, meant in _MEANT]
+    leaning = [(plain, leanings) for leanings in (*((doubt,) for doubt in doubts), doubts)]
+    for other, leanings in dict.fromkeys([*others, *leaning]):
+        if other == plain and not leanings:
             continue
+        with suppress(ReadError, MathsError):
+            answer.budget.spend(2 * len(other))
+            sides = answer.rules.read(other, leanings).sides
+            if Answer(sides, answer.rules, answer.tolerance, answer.budget).matches(target):
+                return re.sub(r"^([\d.]+)\*exp\((-?\d+)\)$", r"\1e^\2", to_reading(sides))
     return ""
 
 
 def _about_numbers(answer: Answer, key: Quantity) -> Iterator[Advice]:
     tolerance, last = answer.tolerance, answer.numbers[-1]
     marks = last.marks(key, tolerance)
-    if any(all(side.marks(key, tolerance)) for side in answer.numbers):
+    all_rounded = all(all(side.marks(key, tolerance, or_rounded=True)) for side in answer.numbers)
+    if not all_rounded and any(all(side.marks(key, tolerance)) for side in answer.numbers):
         yield Advice("unequal-sides", "The sides of your = are not equal. Give one value alone.")
     values = flatten(last.value.approximately())
     # Zero is a rounding of every small key, and no sign of a right method.
@@ -79,12 +99,11 @@ def _about_formula(answer: Answer, key: Node) -> Advice:
     for side in answer.sides:
         comparison = answer.comparison(key, side)
         if point := comparison.counterexample():
-            where = _described(point, free_names(key) | free_names(side))
-            try:
+            reason = text = ""
+            with suppress(MathsError):
+                point = comparison.simple_counterexample() or point
                 reason, text = next(_near_misses(comparison, point), ("", ""))
-            except TooHard:
-                reason, text = "", ""
-            return Advice(reason, text, where)
+            return Advice(reason, text, _described(point, free_names(key) | free_names(side)))
     return Advice()
 
 
@@ -92,21 +111,35 @@ def _near_misses(comparison: Comparison, point: Point) -> Iterator[tuple[str, st
     def agrees(changed: Comparison) -> bool:
         return changed.counterexample(quick=True) is None
 
+    key, answer = comparison.key, comparison.answer
     try:
-        Quantity.of(comparison.answer, comparison.budget, point.values).approximately()
+        Quantity(answer, comparison.budget, point.values).approximately()
     except Undefined as error:
         yield "undefined", f"For some allowed values this {error}, so it has no value there."
     if agrees(comparison):
         yield "partly", "This is right for only some of the allowed values."
-    if agrees(replace(comparison, answer=negate(comparison.answer))):
+    if agrees(replace(comparison, answer=negate(answer))):
         yield "wrong-sign", "Check the sign."
-    if has_decimal(comparison.answer) and agrees(replace(comparison, tolerance=_ROUGHLY)):
+    if comparison.up_to is None and free_names(key):
+        for reason, words, gap in (
+            ("off-by-constant", "a constant", Call("+", (key, negate(answer)))),
+            ("off-by-factor", "a constant factor", Call("/", (key, answer))),
+        ):
+            if _is_constant(gap, comparison):
+                if not has_decimal(answer) or not agrees(replace(comparison, tolerance=_ROUGHLY)):
+                    yield reason, f"This is off by {words}."
+                break
+    if has_decimal(answer) and agrees(replace(comparison, tolerance=_ROUGHLY)):
         yield "not-exact", "This is close. In a formula, give each constant exactly: log(2), 1/3."
-    if comparison.up_to is None and free_names(comparison.key):
-        if agrees(replace(comparison, up_to="constant", tolerance=EXACT)):
-            yield "off-by-constant", "This is off by a constant."
-        if agrees(replace(comparison, up_to="factor", tolerance=EXACT)):
-            yield "off-by-factor", "This is off by a constant factor."
+
+
+def _is_constant(formula: Node, comparison: Comparison) -> bool:
+    """Whether it has one value at all ordinary points, whatever the sizes of the vectors."""
+    seen: list[Real] = []
+    for point in ordinary_points(comparison.variables)[:_ENOUGH_POINTS]:
+        with suppress(Undefined):
+            seen += flatten(Quantity(formula, comparison.budget, point.values).approximately())
+    return len(seen) > 2 and all(magnitude(x - seen[0]) <= magnitude(x) * _ALIKE for x in seen)
 
 
 def _described(point: Point, used: set[str]) -> str:

@@ -2,17 +2,19 @@
 
 from graders.maths.evaluator import Budget
 from graders.maths.tree import Node
-from graders.numeric import NumberAnswer
-from graders.quantity import ANSWER_BUDGET, Quantity
+from graders.numeric import NumberAnswer, is_decimal
+from graders.quantity import Quantity
 from graders.rules import Rules
 from graders.symbolic import Comparison
-from graders.tolerance import EXACT, Tolerance
+from graders.tolerance import DEFAULT, EXACT, Tolerance
 
 # Numbers and vectors are compared with a Quantity, and formulas with a tree.
 Target = Quantity | Node
 
 
 class Answer:
+    __slots__ = ("budget", "numbers", "rules", "sides", "tolerance")
+
     def __init__(
         self,
         sides: tuple[Node, ...],
@@ -21,11 +23,13 @@ class Answer:
         budget: Budget | None = None,
     ) -> None:
         self.sides, self.rules = sides, rules
-        self.budget = budget or Budget(ANSWER_BUDGET + 40 * sum(rules.shape))
+        self.budget = budget = budget or Budget(rules.budget)
         is_formula = rules.kind == "formula"
-        exact = tolerance.kind == "default" and (is_formula or rules.form == "exact")
+        exact = tolerance is DEFAULT and (is_formula or rules.form == "exact")
         self.tolerance = EXACT if exact else tolerance
-        self.numbers = [] if is_formula else [NumberAnswer(side, self.budget) for side in sides]
+        self.numbers = []
+        for side in () if is_formula else sides:
+            self.numbers.append(NumberAnswer(side, budget))
 
     def matches(self, target: Target) -> bool:
         """Whether every side is right. Any correct rounding may stand beside a right side.
@@ -36,10 +40,12 @@ class Answer:
             return all(
                 self.comparison(target, side).counterexample() is None for side in self.sides
             )
-        if len(self.numbers) == 1:
-            return all(self.numbers[0].marks(target, self.tolerance))
-        return any(all(side.marks(target, self.tolerance)) for side in self.numbers) and all(
-            all(side.marks(target, self.tolerance, or_rounded=True)) for side in self.numbers
+        numbers, tolerance = self.numbers, self.tolerance
+        if len(numbers) == 1:
+            return all(numbers[0].marks(target, tolerance))
+        asked_for = [n for n in numbers if self.rules.form != "decimal" or is_decimal(n.tree)]
+        return any(all(side.marks(target, tolerance)) for side in asked_for) and all(
+            all(side.marks(target, tolerance, or_rounded=True)) for side in numbers
         )
 
     def comparison(self, key: Node, side: Node) -> Comparison:

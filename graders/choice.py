@@ -6,6 +6,7 @@ from string import ascii_uppercase
 
 from graders.maths.clean import clean
 from graders.maths.errors import ReadError
+from graders.maths.reading import MAX_LENGTH
 
 MAX_OPTIONS = len(ascii_uppercase)
 _MARK = r"(?:(?:option|answer|choice):?\s*)?[(\[]?([a-z]|[0-9]{1,2})"
@@ -15,8 +16,10 @@ _WITH_TEXT = re.compile(rf"{_MARK}[)\].:]+\s*(.+)")
 
 def read_choice(answer: str, options: Sequence[str]) -> int:
     """The position of the option named by its letter, its number or its whole text."""
-    typed, texts = _plain(answer[:2000]), [_plain(option) for option in options]
     advice = f"Type one letter, from A to {ascii_uppercase[len(options) - 1]}."
+    if len(answer) > MAX_LENGTH:
+        raise ReadError(f"This is longer than {MAX_LENGTH:,} characters.", advice=advice)
+    typed, texts = _plain(answer), [_plain(option) for option in options]
     if not typed:
         raise ReadError("Nothing was entered.", advice=advice)
     named = {k for k, text in enumerate(texts) if text == typed}
@@ -24,6 +27,8 @@ def read_choice(answer: str, options: Sequence[str]) -> int:
         by_mark = _position(alone[1])
         # Where the options hold numbers, "2" need not mean the second of them.
         numbered = alone[1].isdigit() and any(re.search(r"\d", text) for text in texts)
+        if not alone[1].isdigit() and by_mark < len(options):
+            return by_mark
         if numbered and not named:
             named = {k for k, text in enumerate(texts) if re.fullmatch(rf"[a-z]+ {alone[1]}", text)}
         elif not numbered and 0 <= by_mark < len(options):
@@ -32,7 +37,7 @@ def read_choice(answer: str, options: Sequence[str]) -> int:
         named = {k for k, text in enumerate(texts) if text == both[2]} & {_position(both[1])}
     if len(named) != 1:
         problem = "This could be either of two options." if named else "This is not one option."
-        raise ReadError(problem, answer.strip()[:2000], 0, advice)
+        raise ReadError(problem, answer.strip(), 0, advice)
     return named.pop()
 
 
@@ -41,4 +46,4 @@ def _position(mark: str) -> int:
 
 
 def _plain(text: str) -> str:
-    return " ".join(clean(text.replace("$", "")).casefold().split()).rstrip(".")
+    return " ".join(clean(text).casefold().split()).rstrip(".")

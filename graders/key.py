@@ -1,6 +1,7 @@
 """A reference solution with its rules, which grades answers."""
 
 from collections.abc import Collection, Iterable, Mapping, Sequence
+from dataclasses import replace
 from functools import lru_cache
 
 from graders.advice import advise
@@ -11,11 +12,12 @@ from graders.maths.arrays import shape_of
 from graders.maths.balls import with_enough_precision
 from graders.maths.errors import MathsError, ReadError, TooHard, Undefined, WrongShape
 from graders.maths.reading import parse
-from graders.maths.tree import Node
+from graders.maths.tree import Node, free_names
 from graders.quantity import Quantity
 from graders.rules import Form, Kind, Rules
-from graders.symbolic import NowhereDefined, UpTo, some_value
+from graders.symbolic import UpTo
 from graders.tolerance import DEFAULT, Tolerance, tolerance_of
+from graders.turns import some_value
 from graders.verdict import Advice, Status, Verdict
 
 LONGEST_REFERENCE = 1_000_000
@@ -26,6 +28,8 @@ class FaultyReference(ValueError):
 
 
 class Key:
+    __slots__ = ("rules", "target", "tolerance")
+
     def __init__(self, target: Target, rules: Rules, tolerance: Tolerance = DEFAULT) -> None:
         self.target, self.rules, self.tolerance = target, rules, tolerance
 
@@ -43,8 +47,6 @@ class Key:
         except TooHard as error:
             advice = Advice("too-hard", f"This {error}, so it is not marked. Try a simpler form.")
             return Verdict(Status.UNDECIDED, sides, advise=lambda: advice)
-        except NowhereDefined as error:
-            raise FaultyReference(f"The reference {error}.") from None
         except Undefined:
             pass
         return Verdict(
@@ -75,7 +77,7 @@ def target_of(
 ) -> tuple[Target, tuple[int, ...]]:
     """The reference in the form that answers are compared with, and its shape."""
     if not variables:
-        value = Quantity.of(reference)
+        value = Quantity(reference)
         return value, shape_of(with_enough_precision(value.at))
     declared = variables_of(variables)
     shape = shape_of(some_value(reference, declared))
@@ -103,6 +105,7 @@ def check(
     'eta*y'
     """
     declared = tuple(variables.items()) if variables else ()
+    answer = "" if answer is None else str(answer)
     try:
         tree = parse(str(reference), variables_of(declared).scope, LONGEST_REFERENCE)
         target, shape = target_of(tree, declared)
@@ -114,7 +117,13 @@ def check(
         raise FaultyReference(f"The reference cannot be read. {error}") from None
     except ValueError as error:
         raise FaultyReference(str(error)) from None
-    return key.grade("" if answer is None else str(answer))
+    verdict = key.grade(answer)
+    # Where neither side uses a variable, these are numbers, and an approximation will do.
+    refuted = declared and not up_to and verdict.status is Status.INCORRECT
+    if refuted and not free_names(tree) and not any(map(free_names, verdict.sides)):
+        rules = replace(key.rules, kind="vector" if shape else "number")
+        return Key(Quantity(tree), rules, key.tolerance).grade(answer)
+    return verdict
 
 
 @lru_cache(maxsize=512)

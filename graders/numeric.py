@@ -1,7 +1,5 @@
 """Compares numbers and vectors."""
 
-from collections.abc import Sequence
-
 from flint import fmpq
 
 from graders.decimals import power_of_ten
@@ -9,8 +7,8 @@ from graders.maths.balls import Real, magnitude, with_enough_precision
 from graders.maths.evaluator import Budget
 from graders.maths.reading import entries
 from graders.maths.tree import TEN, Call, Node, Num, has_decimal, split_sign
-from graders.quantity import Quantity, are_equal, is_zero, paired, require_all_terms_seen
-from graders.tolerance import EXACT, Tolerance
+from graders.quantity import Quantity, are_equal, is_zero, paired, require_exact
+from graders.tolerance import DEFAULT, EXACT, Tolerance
 
 
 class NumberAnswer:
@@ -20,29 +18,31 @@ class NumberAnswer:
 
     def __init__(self, tree: Node, budget: Budget) -> None:
         self.tree = tree
-        self.value = Quantity.of(tree, budget)
+        self.value = Quantity(tree, budget)
 
-    def written(self, count: int) -> Sequence[Node]:
-        """The text behind each of `count` entries."""
-        listed = entries(self.tree)
-        return listed if listed and len(listed) == count else [self.tree] * count
-
-    def marks(self, key: Quantity, tolerance: Tolerance, *, or_rounded: bool = False) -> list[bool]:
+    def marks(self, key: Quantity, tolerance: Tolerance, or_rounded: bool = False) -> list[bool]:
         """For each entry, whether it is right or, if `or_rounded`, any correct rounding."""
 
+        def mark(wanted: Real, given: Real, node: Node, precision: int) -> bool:
+            if tolerance is EXACT or (
+                tolerance is DEFAULT and not _approximates(node, wanted, precision)
+            ):
+                right = are_equal(wanted, given, precision)
+                # Agreement means little while a term is too small to show, as in 1 + exp(-900).
+                if right and (key.swallowed or self.value.swallowed) and key.compute != self.tree:
+                    require_exact(wanted, given)
+            else:
+                right = tolerance.admits(wanted, given, precision)
+            return right or (or_rounded and is_rounding(node, wanted, given, precision))
+
         def compare(precision: int) -> list[bool]:
-            pairs = paired(key.at(precision), self.value.at(precision))
-            marks, exactly = [], False
-            for (wanted, given), node in zip(pairs, self.written(len(pairs)), strict=True):
-                rule = tolerance
-                if tolerance.kind == "default" and not _approximates(node, wanted, precision):
-                    rule = EXACT
-                exactly = exactly or rule is EXACT
-                right = rule.admits(wanted, given, precision)
-                marks.append(right or (or_rounded and is_rounding(node, wanted, given, precision)))
-            if exactly and all(marks):
-                require_all_terms_seen(key, self.value, precision)
-            return marks
+            wanted, given = key.at(precision), self.value.at(precision)
+            if type(wanted) is not list and type(given) is not list:
+                return [mark(wanted, given, self.tree, precision)]
+            pairs = paired(wanted, given)
+            written = _written(self.tree)
+            nodes = written if len(written) == len(pairs) else [self.tree] * len(pairs)
+            return [mark(*pair, node, precision) for pair, node in zip(pairs, nodes, strict=True)]
 
         return with_enough_precision(compare)
 
@@ -51,11 +51,22 @@ class NumberAnswer:
         return all(self.marks(key, EXACT, or_rounded=True))
 
 
+def _written(node: Node) -> list[Node]:
+    """The text behind each entry of a vector or a matrix."""
+    listed = entries(node)
+    return [entry for row in listed for entry in _written(row)] if listed else [node]
+
+
+def is_decimal(node: Node) -> bool:
+    """Whether each entry is just a number."""
+    return all(last_place(entry) is not None for entry in _written(node))
+
+
 def _approximates(node: Node, key: Real, precision: int) -> bool:
+    if has_decimal(node):
+        return True
     size = split_sign(node)[1]
-    if type(size) is Num:
-        return bool(size.decimal) or not _is_whole(key, precision)
-    return has_decimal(size) or _scientific(size) is not None
+    return not _is_whole(key, precision) if type(size) is Num else _scientific(size) is not None
 
 
 def _is_whole(key: Real, precision: int) -> bool:
@@ -70,11 +81,13 @@ def _is_whole(key: Real, precision: int) -> bool:
 
 def _scientific(node: Node) -> tuple[Num, int] | None:
     """The mantissa and exponent of 3×10^-4 or 3.66×10^-2."""
-    match node:
-        case Call("*", (Num() as mantissa, Call("^", (base, exponent)))) if base == TEN:
-            negative, size = split_sign(exponent)
-            if type(size) is Num and not size.decimal and (mantissa.decimal or mantissa.value < 10):
-                return mantissa, int(size.value.p) * (-1 if negative else 1)
+    if type(node) is not Call or node.op != "*" or len(node.args) != 2:
+        return None
+    mantissa, scale = node.args
+    if type(mantissa) is Num and type(scale) is Call and scale.op == "^" and scale.args[0] == TEN:
+        negative, size = split_sign(scale.args[1])
+        if type(size) is Num and not size.decimal and (mantissa.decimal or mantissa.value < 10):
+            return mantissa, int(size.value.p) * (-1 if negative else 1)
     return None
 
 

@@ -4,6 +4,7 @@ import math
 import random
 from collections.abc import Callable, Iterator, Mapping
 from functools import lru_cache, partial
+from itertools import product
 from typing import NamedTuple
 
 from flint import fmpq
@@ -15,7 +16,13 @@ from graders.quantity import Quantity
 _SIZES = (3, 2, 5, 1, 4, 2, 3, 7)
 _ORDINARY = 16
 _POWERS_OF_TEN = (1, -1, 2, -3, 3, 1, 6, -9, 2, 12, 1, 30, -30)
+_LARGE_SIZES = (12, 40)
 _SMALL_WHOLES = (0, 1, -1, 2, -2, 3, 4, 5)
+_SIMPLE = (fmpq(2), fmpq(3), fmpq(1, 2), fmpq(-2), fmpq(1), fmpq(1, 4), fmpq(5), fmpq(-1), fmpq(0))
+_FIRST_COUNTS = (fmpq(0), fmpq(1), fmpq(2))
+# (a^b)^c parts from a^(bc) only at such values as a = -2, b = 2 and c = 1/2.
+_BRANCHING = (fmpq(-2), fmpq(2), fmpq(1, 2))
+_MOST_COMBINATIONS = 27
 
 
 class Point(NamedTuple):
@@ -83,11 +90,13 @@ def _sizes(domain: Domain, values: Mapping[str, Value]) -> tuple[int, ...]:
     return tuple(size if isinstance(size, int) else int(values[size].p) for size in domain.shape)
 
 
-def _point(variables: Variables, number: int, powers: tuple[int, ...]) -> Point:
+def _point(variables: Variables, number: int, powers: tuple[int, ...], large: int = 0) -> Point:
     rng = random.Random(number)
     sizes = {
         name: fmpq(_SIZES[(number + k) % len(_SIZES)]) for k, name in enumerate(variables.sizes)
     }
+    if large:
+        sizes[variables.sizes[0]] = fmpq(large)
     values: dict[str, Value] = dict(sizes)
     anchor: dict[str, Value] = dict(sizes)
     used = list(sizes.values())
@@ -119,26 +128,56 @@ def extreme_points(variables: Variables) -> tuple[Point, ...]:
     mixes: list[tuple[int, ...]] = [(power,) for power in _POWERS_OF_TEN for _ in range(2)]
     if len(variables.domains) > 1 or variables.sizes:
         mixes += [(power, 0) for power in _POWERS_OF_TEN]
-    return tuple(_point(variables, _ORDINARY + k, powers) for k, powers in enumerate(mixes))
-
-
-def special_points(variables: Variables, base: Point) -> Iterator[Point]:
-    """Zero, small whole numbers and the ends of domains: one variable at a time, then all."""
-    for name, domain in variables.domains.items():
-        for value in _special_values(domain):
-            shape = _sizes(domain, base.values)
-            yield base.moved(name, _filled(shape, lambda v=value: v), not domain.whole)  # type: ignore[misc]
-            if len(shape) == 1 and shape[0] > 1:
-                yield base.moved(name, [value, *base.values[name][1:]], not domain.whole)
-    counts = {name: d for name, d in variables.domains.items() if d.whole and not d.shape}
-    if len(counts) > 1:
-        for value in map(fmpq, (0, 1, 2)):
-            moved = {name: value for name, domain in counts.items() if contains(domain, value)}
-            yield Point({**base.values, **moved}, base.anchor)
+    points = [_point(variables, _ORDINARY + k, powers) for k, powers in enumerate(mixes)]
+    points += [_point(variables, 0, (0,), size) for size in _LARGE_SIZES if variables.sizes]
+    return tuple(points)
 
 
 @lru_cache(maxsize=512)
-def _special_values(domain: Domain) -> list[fmpq]:
+def simple_points(variables: Variables) -> tuple[Point, ...]:
+    """Values that a student can put in by hand, for counterexamples."""
+    rng = random.Random(0)
+    points = []
+    for number, point in enumerate(ordinary_points(variables)):
+        values = dict(point.values)
+        for name, domain in variables.domains.items():
+            simple = [x for x in _SIMPLE if contains(domain, x)][: 2 + number]
+            if simple:
+                values[name] = _filled(_sizes(domain, values), partial(_any_of, simple, rng))
+        points.append(Point(values, point.anchor, special=True))
+    return tuple(points)
+
+
+def _any_of(values: list[fmpq], rng: random.Random) -> fmpq:
+    return values[int(len(values) * rng.random())]
+
+
+def special_points(variables: Variables, base: Point) -> Iterator[Point]:
+    """Zero, small whole numbers and the ends of domains: one variable at a time, then together."""
+    for name, domain in variables.domains.items():
+        shape = _sizes(domain, base.values)
+        for value in special_values(domain):
+            yield base.moved(name, _filled(shape, lambda v=value: v), not domain.whole)  # type: ignore[misc]
+            if len(shape) == 1 and shape[0] > 1:
+                yield base.moved(name, [value, *base.values[name][1:]], not domain.whole)
+    single = {name: domain for name, domain in variables.domains.items() if not domain.shape}
+    counts = {name: domain for name, domain in single.items() if domain.whole}
+    for group, tried in ((counts, _FIRST_COUNTS), (single, _BRANCHING)):
+        choices = [
+            [x for x in tried if contains(domain, x)] or [base.values[name]]
+            for name, domain in group.items()
+        ]
+        few = math.prod(map(len, choices)) <= _MOST_COMBINATIONS
+        combined = product(*choices) if few else zip(*choices, strict=False)
+        for values in combined if len(group) > 1 else ():
+            moved = dict(zip(group, values, strict=True))
+            yield Point({**base.values, **moved}, base.anchor, special=group is not counts)
+
+
+@lru_cache(maxsize=512)
+def special_values(domain: Domain) -> list[fmpq]:
+    if domain.whole and domain.high - domain.low <= _MOST_COMBINATIONS:
+        return [fmpq(x) for x in range(int(domain.low), int(domain.high) + 1)]
     ends = [Quantity.of(end).approximately() for end in domain.ends]
     if domain.whole:
         ends = [exact(end) for end in (domain.low, domain.high) if math.isfinite(end)]

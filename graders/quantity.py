@@ -16,26 +16,37 @@ _NARROW = arb(2) ** -233  # 70 digits
 
 
 class Quantity:
-    __slots__ = ("_known", "budget", "compute", "swallowed")
+    __slots__ = ("_known", "budget", "compute", "names", "swallowed")
 
-    def __init__(self, compute: Callable[[Balls], Value], budget: Budget | None = None) -> None:
+    def __init__(
+        self,
+        compute: Node | Callable[[Balls], Value],
+        budget: Budget | None = None,
+        names: Names | None = None,
+    ) -> None:
         self.compute = compute
         self.budget = budget or Budget(KEY_BUDGET)
+        self.names = names or {}
         self.swallowed = False
         self._known: dict[int, tuple[Value, bool]] = {}
 
     @classmethod
     def of(cls, node: Node, budget: Budget | None = None, names: Names | None = None) -> "Quantity":
-        return cls(lambda balls: balls.evaluate(node, names or {}), budget)
+        return cls(node, budget, names)
 
     def at(self, precision: int) -> Value:
         """Call this inside `with_enough_precision`."""
-        known = self._known.get(precision)
-        if known is None:
-            balls = Balls(self.budget, precision)
-            known = self._known[precision] = self.compute(balls), balls.swallowed
-        self.swallowed = known[1]
-        return known[0]
+        if precision in self._known:
+            value, self.swallowed = self._known[precision]
+            return value
+        balls, compute = Balls(self.budget, precision), self.compute
+        value = compute(balls) if callable(compute) else balls.evaluate(compute, self.names)
+        # log(1 + exp(-900)) looks like zero, and is all in the term that was lost.
+        if balls.swallowed and any(type(x) is arb and x.contains(0) for x in flatten(value)):
+            raise Imprecise
+        self.swallowed = balls.swallowed
+        self._known[precision] = value, balls.swallowed
+        return value
 
     def approximately(self) -> Value:
         """The value with each entry good to 20 digits, or exactly zero."""
@@ -57,11 +68,12 @@ class Quantity:
 
 def is_zero(x: Real, precision: int) -> bool:
     """A ball around zero counts as zero only once a second precision has failed to move it."""
-    if x == 0:
-        return True
+    if type(x) is not arb:
+        return not x
     if x != 0:
         return False
-    assert isinstance(x, arb)
+    if x == 0:
+        return True
     if precision == LOWEST or not x.rad() < _NARROW:
         raise Imprecise
     return True
@@ -70,30 +82,35 @@ def is_zero(x: Real, precision: int) -> bool:
 def are_equal(key: Real, answer: Real, precision: int) -> bool:
     """A wide ball overlaps everything, so agreement counts only when it is narrow."""
     gap = answer - key
+    if type(gap) is fmpq:
+        return not gap
     if gap != 0:
         return False
-    if isinstance(gap, fmpq) or gap.rad() <= magnitude(key) * _NARROW:
+    radius = gap.rad()  # type: ignore[union-attr]
+    if radius <= magnitude(key) * _NARROW:
         return True
-    if is_zero(key, precision) and gap.rad() < _NARROW:
-        return True
+    if is_zero(key, precision):
+        if answer != 0:
+            # However small, it is not zero. The key may yet turn out to be as small.
+            if precision == HIGHEST:
+                return False
+        elif radius < _NARROW:
+            return True
     raise Imprecise
 
 
-def require_all_terms_seen(key: Quantity, answer: Quantity, precision: int) -> None:
-    """Agreement means little while a term is too small to show, as in x + exp(-900)."""
-    if precision < HIGHEST:
-        if key.swallowed or answer.swallowed:
-            raise Imprecise
-    elif answer.swallowed and not key.swallowed:
+def require_exact(key: Real, answer: Real) -> None:
+    """Where a detail may have been lost, only exact values can be known to agree."""
+    if type(key) is not fmpq or type(answer) is not fmpq:
         raise Imprecise
 
 
 def paired(key: Value, answer: Value) -> list[tuple[Real, Real]]:
-    """Entry beside entry. A lone number may stand for a vector of one."""
+    """Entry beside entry. A lone number and a vector of one may stand for each other."""
     if type(key) is not list and type(answer) is not list:
         return [(key, answer)]
     wanted, given = shape_of(key), shape_of(answer)
-    if wanted != given and (wanted, given) != ((1,), ()):
+    if wanted != given and {wanted, given} != {(1,), ()}:
         raise WrongShape(f"is {_described(given)}, but the question asks for {_described(wanted)}")
     return list(zip(flatten(key), flatten(answer), strict=True))
 

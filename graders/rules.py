@@ -1,21 +1,28 @@
 """What may be typed as an answer. Rules hold no key, so students may see them."""
 
+import math
+import re
+from contextlib import suppress
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Literal, get_args
 
 from graders.domains import Variables, variables_of
 from graders.maths.errors import ReadError
-from graders.maths.functions import FUNCTIONS
-from graders.maths.reading import MAX_LENGTH, Reading, entries, read_answer
+from graders.maths.functions import FUNCTIONS, VARIANTS
+from graders.maths.lists import with_rows
+from graders.maths.reading import MAX_LENGTH, Reading, cleaned, entries, read_answer
 from graders.maths.tree import Call, Node, walk
-from graders.numeric import last_place
+from graders.numeric import is_decimal
+from graders.quantity import ANSWER_BUDGET
 from graders.symbolic import UpTo
 
 Kind = Literal["number", "vector", "formula", "choice"]
 Form = Literal["decimal", "exact"]
 
 _ROOM_FOR_AN_ENTRY = 40
+_PROPORTIONAL = re.compile(r"∝|\\propto")
+_PLUS_CONSTANT = re.compile(r"(?<=.)\+ ?\\?([cCkK]|const|constant)$")
 
 
 @dataclass(frozen=True)
@@ -55,49 +62,60 @@ class Rules:
     def declared(self) -> Variables:
         return variables_of(self.variables)
 
-    @property
+    @cached_property
     def max_length(self) -> int:
-        return max(MAX_LENGTH, _ROOM_FOR_AN_ENTRY * self.shape[0]) if self.shape else MAX_LENGTH
+        return max(MAX_LENGTH, _ROOM_FOR_AN_ENTRY * math.prod(self.shape))
+
+    @cached_property
+    def budget(self) -> int:
+        """The steps that marking one answer may take."""
+        return ANSWER_BUDGET + _ROOM_FOR_AN_ENTRY * sum(self.shape)
+
+    def forbids(self, op: str) -> bool:
+        return any(op == name or op in VARIANTS.get(name, ()) for name in self.forbid)
 
     def read(self, answer: str, leanings: tuple[int, ...] = ()) -> Reading:
         """Reads any answer but a choice. Raises ReadError."""
+        if self.up_to or len(self.shape) == 2:
+            answer = self._tidied(cleaned(answer, self.max_length))
         reading = self._read(answer, self.decimal_comma, leanings)
+        # "0,5, 1,5" has four entries or two. Only one reading can have the right length.
+        if self.shape and not self._fits(reading) and (self.decimal_comma or ", " in answer):
+            with suppress(ReadError):
+                other = self._read(answer, not self.decimal_comma, leanings)
+                reading = other if self._fits(other) else reading
         if self.forbid or self.form == "decimal":
             self._check_form(reading.sides)
         return reading
 
-    def _read(self, answer: str, comma: bool, leanings: tuple[int, ...]) -> Reading:
-        def read(decimal_comma: bool) -> Reading:
-            return read_answer(
-                answer,
-                self.declared.scope,
-                lists=bool(self.shape),
-                labels=self.labels,
-                decimal_comma=decimal_comma,
-                leanings=leanings,
-                limit=self.max_length,
-            )
+    def _read(self, answer: str, decimal_comma: bool, leanings: tuple[int, ...]) -> Reading:
+        return read_answer(
+            answer,
+            self.declared.scope,
+            lists=bool(self.shape),
+            labels=self.labels,
+            decimal_comma=decimal_comma,
+            leanings=leanings,
+            limit=self.max_length,
+        )
 
-        reading = read(comma)
-        # "0,5, 1,5" has four entries or two. Only one reading can have the right length.
-        if self.shape and not self._fits(reading) and (comma or ", " in answer):
-            other = read(not comma)
-            return other if self._fits(other) else reading
-        return reading
+    def _tidied(self, text: str) -> str:
+        if self.up_to == "factor":
+            return _PROPORTIONAL.sub("=", text)
+        if self.up_to == "constant":
+            found = _PLUS_CONSTANT.search(text)
+            declared = found and found[1] in self.declared.scope.names
+            return text[: found.start()] if found and not declared else text
+        return with_rows(text)
 
     def _fits(self, reading: Reading) -> bool:
         return len(entries(reading.sides[-1]) or "1") == self.shape[0]
 
     def _check_form(self, sides: tuple[Node, ...]) -> None:
         used = {node.op for side in sides for node in walk(side) if isinstance(node, Call)}
-        if banned := sorted(used.intersection(self.forbid)):
+        if banned := sorted(filter(self.forbids, used)):
             advice = "Work it out, and give the result without it."
             raise ReadError(f"{banned[0]} is not allowed in this answer.", advice=advice)
-        if self.form == "decimal" and not any(map(_is_decimal, sides)):
+        if self.form == "decimal" and not any(map(is_decimal, sides)):
             advice = "Work it out, and type the number."
             raise ReadError("This part asks for a decimal, not an expression.", advice=advice)
-
-
-def _is_decimal(node: Node) -> bool:
-    listed = entries(node)
-    return all(map(_is_decimal, listed)) if listed else last_place(node) is not None

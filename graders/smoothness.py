@@ -1,17 +1,16 @@
-"""Tells whether a formula is analytic across its whole domain, and finds where it may not be.
+"""Tells whether a formula is analytic across its whole domain.
 
 Two analytic formulas that agree to 70 digits at a few arbitrary points are the same formula.
 Any other may agree on only part of the domain, and is compared at many more points.
 """
 
 import math
-from collections.abc import Iterator, Mapping
-from itertools import combinations
+from collections.abc import Mapping
 
 from graders.domains import Domain, Variables
 from graders.maths.evaluator import definition
 from graders.maths.functions import FUNCTIONS
-from graders.maths.tree import ONE, Call, Name, Node, Num, is_fold, negate, substitute, walk
+from graders.maths.tree import ONE, Call, Name, Node, Num, is_fold
 
 Range = tuple[float, float]
 _ANY: Range = (-math.inf, math.inf)
@@ -46,8 +45,10 @@ class Smoothness:
         if type(node) is Name:
             return names[node.name]
         if type(node) is Num:
-            value = float(node.value) if node.value.height_bits() < 900 else math.nan
-            return (value, value) if value == value else _POSITIVE
+            if node.value.height_bits() > 900:
+                return _POSITIVE
+            value = float(node.value)
+            return value, value
         assert isinstance(node, Call)
         op, args = node
         if is_fold(node):
@@ -59,20 +60,26 @@ class Smoothness:
             args = args[:1]
         ranges = [self._range(arg, names) for arg in args]
         if op == "+":
-            return sum(r[0] for r in ranges), sum(r[1] for r in ranges)
+            lows, highs = zip(*ranges, strict=True)
+            return sum(lows), sum(highs)
         if op == "neg":
             return -ranges[0][1], -ranges[0][0]
         if op in _ENTIRE:
             return _ENTIRE[op]
-        low = min(r[0] for r in ranges)
-        if op == "/" and not (self.continuous or ranges[1][0] > 0 or ranges[1][1] < 0):
-            raise _Rough
+        low = min(ranges)[0]
+        if op == "/" and not (ranges[1][0] > 0 or ranges[1][1] < 0):
+            # A pole does no harm until a root is taken of it, as in sqrt(1 + 1/x^2).
+            if not self.continuous:
+                raise _Rough
+            return _ANY
         if op in ("*", "/", "@", "prod", "vector", "index") or op in _LINEAR:
             return ranges[0] if op == "index" else _with_sign_of(low)
         if op == "^":
             return self._power(ranges[0], args[1])
         if (op == "log" and low > 0) or (op in ("sin", "cos") and self.continuous):
             return _ANY
+        if op == "abs" and low >= 0:
+            return ranges[0]
         if (op == "factorial" and low > -1) or op == "length":
             return _POSITIVE
         if op in FUNCTIONS and FUNCTIONS[op].definition:
@@ -106,22 +113,3 @@ def _range(domain: Domain) -> Range:
         math.nextafter(low, high) if math.isfinite(low) else low,
         math.nextafter(high, low) if math.isfinite(high) else high,
     )
-
-
-def turning_expressions(node: Node) -> Iterator[Node]:
-    """Expressions at whose zeros the formula may change its nature, such as u in abs(u)."""
-    for inner in walk(node):
-        if type(inner) is not Call or is_fold(inner):
-            continue
-        op, args = inner
-        if op in ("abs", "sign", "log", "^", "atan"):
-            yield args[0]
-        elif op == "/":
-            yield args[1]
-        elif op in ("min", "max"):
-            yield from (Call("+", (a, negate(b))) for a, b in combinations(args[:4], 2))
-        elif op in ("asin", "acos", "atanh", "acosh", "floor", "factorial"):
-            yield from (Call("+", (args[0], shift)) for shift in (ONE, negate(ONE)))
-        elif op in FUNCTIONS and FUNCTIONS[op].definition:
-            arguments = dict(zip("xy", args, strict=False))
-            yield from (substitute(t, arguments) for t in turning_expressions(definition(op)))

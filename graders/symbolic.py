@@ -1,46 +1,38 @@
 """Compares formulas at points across their domains. A refutation is a proof."""
 
-import math
 from collections.abc import Callable, Collection, Iterator
-from contextlib import suppress
 from dataclasses import dataclass
+from enum import Enum, auto
 from functools import lru_cache
-from itertools import chain, islice
 from typing import Literal
-
-from flint import fmpq
 
 from graders.domains import Variables
 from graders.maths.balls import HIGHEST, PRECISIONS, Balls, with_enough_precision
-from graders.maths.errors import MathsError, Pole, TooHard, Undefined
+from graders.maths.errors import Imprecise, Pole, TooHard, TooLong, Undefined
 from graders.maths.evaluator import Budget, Value
-from graders.maths.tree import Node, free_names
-from graders.points import Point, contains, exact, extreme_points, ordinary_points, special_points
-from graders.quantity import KEY_BUDGET, Quantity, is_zero, paired, require_all_terms_seen
-from graders.smoothness import Smoothness, turning_expressions
+from graders.maths.tree import Node
+from graders.points import Point, extreme_points, ordinary_points, simple_points, special_points
+from graders.quantity import KEY_BUDGET, Quantity, is_zero, paired, require_exact
+from graders.smoothness import Smoothness
 from graders.tolerance import EXACT, Tolerance
+from graders.turns import near_turns, repaired_points
 
 UpTo = Literal["constant", "factor"]
 
-_ENOUGH_WHEN_SMOOTH = 3
-_MOST_TURNS = 12
+_ENOUGH = 3
+# Once one point has agreed, each later one may take this many steps more than ten times its own.
+_SPARE_STEPS = 2000
 _SECOND_PRECISION = sorted(PRECISIONS)[1]
 _smoothness = lru_cache(maxsize=512)(Smoothness)
 
 
-class NowhereDefined(Undefined):
-    def __init__(self) -> None:
-        super().__init__("has no value anywhere in the domains of its variables")
-
-
-def some_value(formula: Node, variables: Variables) -> Value:
-    """The formula's value at the first point where it has one."""
-    budget = Budget(KEY_BUDGET)
-    for points in (ordinary_points, extreme_points):
-        for point in points(variables):
-            with suppress(Undefined, TooHard):
-                return with_enough_precision(Quantity.of(formula, budget, point.values).at)
-    raise NowhereDefined
+class Outcome(Enum):
+    AGREE = auto()
+    DIFFER = auto()
+    # The key has no value, or the point is too hard to tell anything.
+    NOTHING = auto()
+    # The answer has no value, but at a point where that is forgiven.
+    HOLE = auto()
 
 
 @dataclass(slots=True)
@@ -57,44 +49,58 @@ class Comparison:
     def counterexample(self, *, quick: bool = False) -> Point | None:
         """A point where the formulas differ, or None if they agree.
 
-        `quick` tries the ordinary points only, which is enough for a hint but not for a mark.
+        `quick` stops at a few points, which is enough for a hint but not for a mark.
         """
-        key_budget = Budget(KEY_BUDGET)
-        base, agreed, unsettled = None, 0, None
-        for point in ordinary_points(self.variables):
+        agreed: list[Point] = []
+        hole = unsettled = None
+        allowance = KEY_BUDGET
+        for point, ordinary in self._points(agreed):
+            before = self.budget.left
             try:
-                agrees = self._agrees(point, key_budget, HIGHEST, careful=not agreed)
-            except TooHard as error:
-                if self.budget.left < 0:
+                outcome = self._within(allowance, point, ordinary)
+            except TooLong:
+                # A sum to n is too long where n is large, and that says nothing of the answer.
+                if self.budget.left < 0 or not agreed:
                     raise
-                unsettled = error
                 continue
-            if agrees is False:
+            except TooHard as error:
+                # Nor does it that towers overflow at extreme points.
+                unsettled = error if ordinary else unsettled
+                continue
+            if outcome is Outcome.DIFFER:
                 return point
-            if agrees:
-                base, agreed = base or point, agreed + 1
-                if agreed == _ENOUGH_WHEN_SMOOTH and not unsettled and (quick or self._smooth()):
+            if outcome is Outcome.HOLE:
+                hole = point
+            elif outcome is Outcome.AGREE:
+                if not agreed:
+                    allowance = 10 * (before - self.budget.left) + _SPARE_STEPS
+                agreed.append(point)
+                if len(agreed) == _ENOUGH and not unsettled and (quick or self._smooth()):
                     return None
-        base = base or ordinary_points(self.variables)[0]
-        for point in chain(
-            special_points(self.variables, base),
-            extreme_points(self.variables),
-            self._near_turns(base),
-        ):
-            try:
-                agrees = self._agrees(point, key_budget, _SECOND_PRECISION, careful=False)
-            except TooHard:
-                # Towers overflow at extreme points, and that says nothing of the answer.
-                self.budget.spend(0)
-                continue
-            if agrees is False:
-                return point
-            agreed += bool(agrees)
         if unsettled:
             raise unsettled
-        if not agreed:
-            raise NowhereDefined
-        return None
+        if not agreed and not hole:
+            raise TooHard("cannot be worked out precisely enough")
+        return None if agreed else hole
+
+    def simple_counterexample(self) -> Point | None:
+        points = simple_points(self.variables)
+        return next((p for p in points if self._outcome(p, True) is Outcome.DIFFER), None)
+
+    def _points(self, agreed: list[Point]) -> Iterator[tuple[Point, bool]]:
+        """Each point, and whether it is ordinary. `agreed` grows as they are tried."""
+        variables = self.variables
+        for point in ordinary_points(variables):
+            yield point, True
+        if len(agreed) < _ENOUGH:
+            yield from ((point, True) for point in repaired_points(self.key, variables))
+        base = agreed[0] if agreed else ordinary_points(variables)[0]
+        for points in (
+            special_points(variables, base),
+            extreme_points(variables),
+            near_turns((self.answer, self.key), variables, base, self.budget),
+        ):
+            yield from ((point, False) for point in points)
 
     def _smooth(self) -> bool:
         smoothness = _smoothness(self.variables)
@@ -102,36 +108,54 @@ class Comparison:
             self.tolerance is EXACT and smoothness.holds(self.key) and smoothness.holds(self.answer)
         )
 
-    def _agrees(self, point: Point, key_budget: Budget, most: int, careful: bool) -> bool | None:
-        """None where the point tells nothing."""
-        key = Quantity(self._at(self.key, point), key_budget)
-        answer = Quantity(self._at(self.answer, point), self.budget)
+    def _within(self, allowance: int, point: Point, ordinary: bool) -> Outcome:
+        held_back = max(0, self.budget.left - allowance)
+        self.budget.left -= held_back
+        try:
+            return self._outcome(point, ordinary, allowance)
+        finally:
+            self.budget.left += held_back
 
-        def compare(precision: int) -> bool | None:
+    def _outcome(self, point: Point, ordinary: bool, allowance: int = KEY_BUDGET) -> Outcome:
+        key = Quantity(self._at(self.key, point), Budget(4 * allowance), point.values)
+        answer = Quantity(self._at(self.answer, point), self.budget, point.values)
+
+        def compare(precision: int) -> Outcome:
             try:
                 wanted = key.at(precision)
             except (Undefined, TooHard):
-                return None
+                return Outcome.NOTHING
+            except Imprecise:
+                if precision == HIGHEST:
+                    return Outcome.NOTHING
+                raise
             try:
                 given = answer.at(precision)
             except Undefined as error:
                 # n!/(k!(n-k)!) is zero by convention when k > n.
                 by_convention = isinstance(error, Pole) and wanted == 0
-                return None if point.special or by_convention else False
-            for a, b in paired(wanted, given):
+                return Outcome.HOLE if point.special or by_convention else Outcome.DIFFER
+            pairs = paired(wanted, given)
+            for a, b in pairs:
                 if not self.tolerance.admits(a, b, precision):
-                    return False
-            if careful and self.tolerance is EXACT:
-                require_all_terms_seen(key, answer, precision)
-            return self.up_to != "factor" or self._same_sign(point, precision)
+                    return Outcome.DIFFER
+            if self.up_to == "factor" and not self._same_sign(point, precision):
+                return Outcome.DIFFER
+            # Agreement means little while a term is too small to show, as in x + exp(-900).
+            if (key.swallowed or answer.swallowed) and ordinary and self.tolerance is EXACT:
+                if key.swallowed and answer.swallowed and precision == HIGHEST:
+                    return Outcome.NOTHING
+                for a, b in pairs:
+                    require_exact(a, b)
+            return Outcome.AGREE
 
-        return with_enough_precision(compare, most)
+        return with_enough_precision(compare, HIGHEST if ordinary else _SECOND_PRECISION)
 
-    def _at(self, formula: Node, point: Point) -> Callable[[Balls], Value]:
+    def _at(self, formula: Node, point: Point) -> Node | Callable[[Balls], Value]:
         if self.up_to is None:
-            return lambda balls: balls.evaluate(formula, point.values)
+            return formula
         moved = self.parameters or self.variables.domains
-        anchor = {**point.values, **{name: point.anchor[name] for name in moved}}
+        anchor = {**point.values, **{n: point.anchor[n] for n in moved}}
 
         def relative_to_anchor(balls: Balls) -> Value:
             here, there = balls.evaluate(formula, point.values), balls.evaluate(formula, anchor)
@@ -146,51 +170,3 @@ class Comparison:
         balls = Balls(self.budget, precision)
         pairs = paired(*(balls.evaluate(side, point.values) for side in (self.key, self.answer)))
         return all(is_zero(a, precision) or balls.sign(a) == balls.sign(b) for a, b in pairs)
-
-    def _near_turns(self, base: Point) -> Iterator[Point]:
-        """Points on and beside the kinks and edges of both formulas, such as 7 for |x - 7|."""
-        turns = chain(turning_expressions(self.answer), turning_expressions(self.key))
-        tried: set[tuple[str, float]] = set()
-        for turn in islice(turns, 4 * _MOST_TURNS):
-            names = free_names(turn)
-            for name, domain in self.variables.domains.items():
-                if name not in names or domain.shape or not names <= base.values.keys():
-                    continue
-                root = self._zero_of(turn, name, base)
-                if root is None or (name, root) in tried or len(tried) == _MOST_TURNS:
-                    continue
-                tried.add((name, root))
-                if domain.whole:
-                    nearby = [exact(root).floor() + fmpq(step) for step in (-1, 0, 1, 2)]
-                else:
-                    reach = exact(abs(root) or 1.0)
-                    steps = (fmpq(1, 10**9 + 7), fmpq(1, 1009), fmpq(31, 101))
-                    nearby = [exact(root) + side * reach * s for s in steps for side in (-1, 1)]
-                yield from (base.moved(name, x) for x in nearby if contains(domain, x))
-
-    def _zero_of(self, turn: Node, name: str, base: Point) -> float | None:
-        """By the secant method, which takes one step when the expression is linear."""
-
-        def height(x: fmpq) -> Value:
-            names = {**base.values, name: x}
-            return Quantity.of(turn, self.budget, names).approximately()
-
-        x0, x1 = base.values[name], base.values[name] + fmpq(1, 64)
-        try:
-            y0, y1 = height(x0), height(x1)
-            for _ in range(16):
-                if type(y1) is list or y1 - y0 == 0:
-                    return None
-                root = float(x1 - y1 * (x1 - x0) / (y1 - y0))
-                if not math.isfinite(root):
-                    return None
-                if math.isclose(root, float(x1), rel_tol=1e-11):
-                    return float(f"{root:.11g}")
-                x0, y0, x1 = x1, y1, exact(root)
-                y1 = height(x1)
-                if y1 == 0:
-                    return root
-        except (MathsError, OverflowError, ZeroDivisionError):
-            self.budget.spend(0)
-            return float(x1)
-        return float(x1)

@@ -25,19 +25,20 @@ class Tolerance(NamedTuple):
 
     def margin(self, key: Real, precision: int) -> Real:
         """The largest error allowed. Nothing but zero is within a percentage of zero."""
-        if self.kind == "absolute":
+        kind = self.kind
+        if kind == "absolute":
             return self.amount
-        if self.kind == "dp":
+        if kind == "dp":
             return power_of_ten(-int(self.amount.p)) / 2
-        if self.kind == "exact" or is_zero(key, precision):
+        if kind == "exact" or is_zero(key, precision):
             return fmpq(0)
-        if self.kind == "sf":
+        if kind == "sf":
             return power_of_ten(leading_place(key) - int(self.amount.p) + 1) / 2
         return magnitude(key) * self.amount
 
     def admits(self, key: Real, answer: Real, precision: int) -> bool:
         margin = self.margin(key, precision)
-        if margin == 0:
+        if type(margin) is fmpq and not margin:
             return are_equal(key, answer, precision)
         error = magnitude(answer - key)
         if error <= margin:

@@ -7,7 +7,7 @@ from functools import cached_property
 from typing import NamedTuple
 
 from graders.maths.errors import ReadError
-from graders.maths.printing import to_text
+from graders.maths.printing import to_reading
 from graders.maths.tree import Node
 
 
@@ -50,7 +50,7 @@ class Verdict:
         """How the answer was read, as ASCII with every operator written out."""
         if self.choice is not None:
             return chr(ord("A") + self.choice)
-        return " = ".join(map(to_text, self.sides))
+        return to_reading(self.sides)
 
     @property
     def feedback(self) -> str:

@@ -48,7 +48,10 @@ def _index(maths: Maths, array: Value, *positions: Value) -> Value:
 
 def _total(op: str) -> Callable[..., Value]:
     def total(maths: Maths, *values: Value) -> Value:
-        return maths.scalar(op, [x for value in values for x in flatten(value)])
+        entries = (
+            flatten(values[0]) if len(values) == 1 else [x for v in values for x in flatten(v)]
+        )
+        return maths.scalar(op, entries)
 
     return total
 

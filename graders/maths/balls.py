@@ -3,15 +3,15 @@
 import math
 import operator
 import threading
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from typing import TypeAlias, TypeVar, cast
 
 from flint import arb, ctx, fmpq
 
-from graders.maths.errors import Imprecise, Pole, TooHard, Undefined
-from graders.maths.evaluator import Budget, Evaluator
+from graders.maths.errors import Imprecise, Pole, TooHard, TooLong, Undefined
+from graders.maths.evaluator import Budget, Evaluator, Names, Value
 from graders.maths.functions import FUNCTIONS
-from graders.maths.tree import Num
+from graders.maths.tree import Call, Name, Node, Num
 
 Real: TypeAlias = fmpq | arb
 T = TypeVar("T")
@@ -24,7 +24,10 @@ PRECISIONS = {288: 3, 1152: 20, 4608: 200}
 LOWEST, HIGHEST = min(PRECISIONS), max(PRECISIONS)
 
 _RATIONAL_BITS = 4096
+_SHORT_BITS = LOWEST - 32
 _LARGEST_ARGUMENT = arb(2) ** 128
+# Below this, the second-order term of a function's series nears the limit of each precision.
+_TINY = {precision: arb(2) ** -(precision // 4) for precision in PRECISIONS}
 _LARGEST_EXACT_FACTORIAL = 400
 _VISIBLE = arb(2) ** 64
 _SETTLED = arb(2) ** -(HIGHEST // 2)
@@ -54,24 +57,48 @@ class Balls(Evaluator[Real]):
         self.budget = budget
         self.precision = precision
         self.cost = PRECISIONS[precision]
-        self.last_chance = precision == HIGHEST
-        # Set when a term of a sum is lost in the error of the others, as in 1 + exp(-900).
+        # Set when some detail may be lost in the error, as in 1 + exp(-900) or tanh(100).
         self.swallowed = False
 
     def number(self, node: Num) -> Real:
-        return node.value
+        return self._small(node.value)
+
+    def evaluate(self, node: Node, names: Names) -> Value:
+        """The general walk, with single numbers handled in place: marking spends its time here."""
+        if type(node) is not Call or node.op not in _PRIMITIVES:
+            return Evaluator.evaluate(self, node, names)
+        op, args = node
+        values = []
+        listed = False
+        for arg in args:
+            if type(arg) is Num and not arg.decimal:
+                values.append(arg.value)
+            else:
+                value = names[arg.name] if type(arg) is Name else self.evaluate(arg, names)
+                listed = listed or type(value) is list
+                values.append(value)
+        if listed:
+            return self.apply(op, values)
+        budget = self.budget
+        budget.left -= len(values) + 1
+        if budget.left < 0:
+            raise TooLong
+        return _PRIMITIVES[op](self, *values)
 
     def scalar(self, op: str, args: Sequence[Real]) -> Real:
-        budget = self.budget
-        budget.left -= len(args)
-        if budget.left < 0:
-            budget.spend(0)
-        primitive = _PRIMITIVES.get(op)
+        self.budget.spend(len(args))
+        primitive = _PRIMITIVES.get(op) or _EXTREMES.get(op)
         if primitive is not None:
             return primitive(self, *args)
         if op not in FUNCTIONS or not FUNCTIONS[op].definition:
             raise Undefined(f"uses {op}, which has no numerical value")
         return self.by_definition(op, args)
+
+    def entrywise(self, op: str, rows: Iterable[Sequence[Real]]) -> list[Real]:
+        primitive = _PRIMITIVES.get(op)
+        if primitive is None:
+            return super().entrywise(op, rows)
+        return [primitive(self, *row) for row in rows]
 
     def integer(self, value: Real) -> int | None:
         value = self.settle(value)
@@ -85,13 +112,17 @@ class Balls(Evaluator[Real]):
 
     def settle(self, x: Real) -> Real:
         """An integer in place of a ball that is one, or that no precision can tell from one."""
-        if isinstance(x, arb) and (x.is_exact() or (self.last_chance and x.rad() < _SETTLED)):
+        if type(x) is arb and (x.is_exact() or (self.precision == HIGHEST and x.rad() < _SETTLED)):
             whole = x.unique_fmpz() if magnitude(x) < _LARGEST_ARGUMENT else None
             if whole is not None:
+                if self.swallowed and not x.is_exact():
+                    raise Imprecise
                 return fmpq(whole)
         return x
 
     def sign(self, x: Real) -> int:
+        if type(x) is fmpq:
+            return 0 if not x else 1 if x > _ZERO else -1
         if x > 0:
             return 1
         if x < 0:
@@ -102,26 +133,36 @@ class Balls(Evaluator[Real]):
 
     def _small(self, x: Real) -> Real:
         """Long rationals become balls, or each step could double the work of the next."""
-        if type(x) is fmpq and (bits := x.height_bits()) > 256:
+        if type(x) is fmpq and (bits := x.height_bits()) > _SHORT_BITS:
             self.budget.spend(bits // 128)
             if bits > _RATIONAL_BITS:
-                return arb(x)
+                ball = arb(x)
+                # Too near a short number to be told from it, as 1 + 10^-1400 is.
+                self.swallowed |= bits > self.precision and ball.mid().bits() < _SHORT_BITS
+                return ball
+            self.swallowed |= bits > self.precision - 32
         return x
 
     def _moderate(self, x: Real) -> arb:
-        self.budget.spend(self.cost)
-        ball = x if isinstance(x, arb) else arb(x)
-        if magnitude(ball) < _LARGEST_ARGUMENT:
+        """The argument of a function, as a ball."""
+        self.budget.left -= self.cost
+        ball = x if type(x) is arb else arb(x)
+        size = abs(ball)
+        if size < _LARGEST_ARGUMENT:
+            if size < _TINY[self.precision] and size > 0:
+                self.swallowed = True
             return ball
-        if magnitude(ball) > _LARGEST_ARGUMENT:
+        if size > _LARGEST_ARGUMENT:
             raise TooHard("holds a number that is too large")
         raise Imprecise
 
     def add(self, total: Real, *rest: Real) -> Real:
         first = total
         for term in rest:
-            total = self._small(total + term)
-        if isinstance(total, arb):
+            total = total + term
+            if type(total) is fmpq and total.height_bits() > _SHORT_BITS:
+                total = self._small(total)
+        if type(total) is arb:
             visible = total.rad() * _VISIBLE
             for term in (first, *rest):
                 if magnitude(term) < visible and term != 0:
@@ -130,24 +171,26 @@ class Balls(Evaluator[Real]):
 
     def multiply(self, product: Real, *rest: Real) -> Real:
         for factor in rest:
-            product = self._small(product * factor)
+            product = product * factor
+            if type(product) is fmpq and product.height_bits() > _SHORT_BITS:
+                product = self._small(product)
         return product
 
     def divide(self, top: Real, bottom: Real) -> Real:
-        if not self.sign(bottom):
+        if not (bottom if type(bottom) is fmpq else self.sign(bottom)):
             raise Undefined("divides by zero")
         return self._small(top / bottom)
 
     def power(self, base: Real, exponent: Real) -> Real:
         exponent = self.settle(exponent)
-        if isinstance(exponent, fmpq) and exponent.q == 1:
-            return self._whole_power(base, exponent)
+        if type(exponent) is fmpq and (whole := exponent.floor()) == exponent:
+            return self._whole_power(base, int(whole))
         sign = self.sign(base)
         if sign == 0:
             if self.sign(exponent) < 0:
                 raise Undefined("divides by zero")
             return _ZERO
-        self.budget.spend(self.cost)
+        self.budget.spend(2 * self.cost)
         size = arb(magnitude(base)) ** self._moderate(exponent)
         if sign > 0:
             return size
@@ -158,38 +201,48 @@ class Balls(Evaluator[Real]):
             raise Imprecise
         raise Undefined("takes a root of a negative number")
 
-    def _whole_power(self, base: Real, exponent: fmpq) -> Real:
-        n = exponent.p
+    def _whole_power(self, base: Real, n: int) -> Real:
         if n < 0:
-            return self.divide(_ONE, self._whole_power(base, -exponent))
-        if isinstance(base, fmpq):
-            if base.height_bits() <= 1:
-                return base ** int(n % 2 + 2) if n else _ONE
-            if n * base.height_bits() <= _RATIONAL_BITS:
-                return self._small(base ** int(n))
-        self._moderate(exponent)
-        self.budget.spend(n.bit_length())
+            return self.divide(_ONE, self._whole_power(base, -n))
+        if type(base) is fmpq:
+            bits = base.height_bits()
+            if bits <= 1:
+                return base ** (n % 2 + 2) if n else _ONE
+            if n * bits <= _RATIONAL_BITS:
+                return self._small(base**n)
+        if n.bit_length() > 128:
+            raise TooHard("holds a number that is too large")
+        self.budget.spend(n.bit_length() * (1 + self.cost // 10))
         return arb(base) ** n
 
     def exp(self, x: Real) -> Real:
         return self._moderate(x).exp()
 
+    def sqrt(self, x: Real) -> Real:
+        sign = self.sign(x)
+        if sign < 0:
+            raise Undefined("takes a root of a negative number")
+        self.budget.left -= self.cost
+        return arb(x).sqrt() if sign else _ZERO
+
     def log(self, x: Real) -> Real:
-        if self.sign(x) <= 0:
+        ball = x if type(x) is arb else arb(x)
+        if not ball > 0 and self.sign(x) <= 0:
             raise Undefined("takes the logarithm of a number that is not positive")
-        self.budget.spend(self.cost)
-        return arb(x).log()
+        self.budget.left -= self.cost
+        return ball.log()
 
     def xlogy(self, x: Real, y: Real) -> Real:
         return x * self.log(y) if self.sign(x) else _ZERO
 
     def factorial(self, x: Real) -> Real:
         x = self.settle(x)
-        if isinstance(x, fmpq) and x.q == 1:
-            if x < 0:
+        if type(x) is fmpq and (whole := x.floor()) == x:
+            n = int(whole)
+            if n < 0:
                 raise Pole("takes the factorial of a negative whole number")
-            if x <= _LARGEST_EXACT_FACTORIAL:
-                return self._small(fmpq(math.factorial(int(x.p))))
+            if n <= _LARGEST_EXACT_FACTORIAL:
+                return self._small(fmpq(math.factorial(n)))
         self.budget.spend(self.cost * 15)
         return _finite(self._moderate(x + 1).gamma())
 
@@ -235,6 +288,18 @@ def _everywhere(method: Callable[[arb], arb], cost: int = 1) -> Callable[[Balls,
     return apply
 
 
+def _levelling(method: Callable[[arb], arb], power: int, cost: int) -> Callable[..., Real]:
+    """A function with a term like exp(-x^power), which fades from view as x grows."""
+    value_of = _everywhere(method, cost)
+
+    def apply(balls: Balls, x: Real) -> Real:
+        value = value_of(balls, x)
+        balls.swallowed |= bool(magnitude(x) ** power > balls.precision // 4)
+        return value
+
+    return apply
+
+
 def _within(
     method: Callable[[arb], arb], margin: Callable[[Real], Real], closed: bool
 ) -> Callable[[Balls, Real], Real]:
@@ -276,12 +341,12 @@ _PRIMITIVES: dict[str, Callable[..., Real]] = {
     "pi": lambda _: arb.pi(),
     "abs": lambda _, x: magnitude(x),
     "sign": lambda balls, x: fmpq(balls.sign(x)),
-    "min": _extreme(-1),
-    "max": _extreme(1),
-    **{op: getattr(Balls, op) for op in ("exp", "log", "xlogy", "factorial", "binomial")},
+    **{op: getattr(Balls, op) for op in ("exp", "log", "sqrt", "xlogy", "factorial", "binomial")},
     **{op: getattr(Balls, op) for op in ("floor", "round")},
-    **{op: _everywhere(getattr(arb, op)) for op in ("sin", "cos", "atan", "sinh", "cosh", "asinh")},
-    "erf": _everywhere(arb.erf, 15),
+    **{op: _everywhere(getattr(arb, op)) for op in ("sin", "cos", "atan", "asinh")},
+    "sinh": _levelling(arb.sinh, 1, 1),
+    "cosh": _levelling(arb.cosh, 1, 1),
+    "erf": _levelling(arb.erf, 2, 60),
     "asin": _within(arb.asin, lambda x: 1 - magnitude(x), closed=True),
     "acos": _within(arb.acos, lambda x: 1 - magnitude(x), closed=True),
     "atanh": _within(arb.atanh, lambda x: 1 - magnitude(x), closed=False),
@@ -296,4 +361,6 @@ _PRIMITIVES: dict[str, Callable[..., Real]] = {
     "or": lambda balls, *xs: fmpq(int(any(map(balls.sign, xs)))),
     "not": lambda balls, x: fmpq(int(not balls.sign(x))),
 }
+# These take whole vectors too, so the general walk handles them.
+_EXTREMES = {"min": _extreme(-1), "max": _extreme(1)}
 LOGIC = frozenset({"<", "<=", ">", ">=", "=", "!=", "and", "or", "not"})

@@ -14,7 +14,7 @@ _SAME_AS = {
     "^": "ˆ˄",
     "'": "′’‘ʹ´",
     '"': "“”",
-    "≈": "≃≅≐≒∼~",
+    "≈": "≃≅≐≒∼",
     "|": "∣│",
     "Σ": "∑",
     "Π": "∏",
@@ -28,11 +28,16 @@ _SAME_AS = {
     "(": "〖",
     ")": "〗",
     ",": "、",
+    ".": "٫",
+    "E": "ᴇ⏨",
+    "°": "˚º",
     " ": "▒",
-    # Cyrillic and Greek letters that cannot be told from Latin ones.
-    **dict(zip("aceopxyABEX", "асеорхуΑΒΕΧ", strict=True)),
 }
-_PLAIN = {odd: plain for plain, odds in _SAME_AS.items() for odd in odds}
+_PLAIN = {
+    **{odd: plain for plain, odds in _SAME_AS.items() for odd in odds},
+    # Cyrillic and Greek letters that cannot be told from Latin ones.
+    **dict(zip("асеорхуАВСЕХΑΒΕΧ", "aceopxyABCEXABEX", strict=True)),
+}
 _UP, _DOWN = "\ue000", "\ue001"
 _ACCENTS = {"\u0304": "bar", "\u0305": "bar", "\u0302": "hat", "\u0303": "tilde"}
 _THIN_SPACE = r"(?:[\u00a0\u2009\u202f]|\\,)"
@@ -46,14 +51,13 @@ _BRACED_WORD = r"\s*\{\s*\\?([A-Za-z]+)\s*\}"
 _TEX_REWRITES = [
     (re.compile(pattern), replacement)
     for pattern, replacement in (
-        (r"\\begin\{[pb]?matrix\}|\\begin\{array\}\{[lcr]*\}", "["),
-        (r"(?:\\\\\s*)?\\end\{(?:[pb]?matrix|array)\}", "]"),
-        (r"\\\\(?![A-Za-z]{2})|&(?!\s*=)", ", "),
+        (r"\\(?:begin|end)\{(?:equation|align|aligned)\*?\}|\\\\(?![A-Za-z]{2})", " "),
+        (r"\^\\circ|\^\{\\circ\}", "°"),
         (r"\{,\}", ","),
         (r"\\left\s*\|", r"\\lvert "),
         (r"\\right\s*\|", r"\\rvert "),
         (r"\\(?:left|right)\.|\\(?:left|right|[bB]igg?[lr]?|limits|nolimits)(?![A-Za-z])", ""),
-        (r"\\(?:displaystyle|textstyle|boxed|q?quad)(?![A-Za-z])|\\[,;: ]|&", " "),
+        (r"\\(?:displaystyle|textstyle|boxed|q?quad)(?![A-Za-z])|\\[,;: ]|[&~]", " "),
         (r"\\!", ""),
         (_FONT + _BRACED_WORD, r"\\\1 "),
         (_FONT, ""),
@@ -63,27 +67,42 @@ _TEX_REWRITES = [
         (r"\\var(?=theta|phi|epsilon|rho)", r"\\"),
     )
 ]
-_WRAPPERS = [(r"\(", r"\)"), (r"\[", r"\]"), *((q, q) for q in ("$$", "$", "`", '"', "'"))]
-_LEADER = re.compile(r"(?:>>> |> |Out ?\[\d+\]: ?|'(?=.))")
-_R_MARKER = re.compile(r"(?:^|(?<=\s))(?:\[,?\d+,?\]\s+)+(?=[-+]?[\d.])")
+_TEX_MATRIX = re.compile(
+    r"\\begin\{(?:[pb]?matrix|array\}\{[lcr]*)\}((?:(?!\\begin).)*?)\\end\{\w+\}", re.DOTALL
+)
+_ROUGHLY = re.compile(r"=~|~=?")
+_WRAPPERS = [(r"\(", r"\)"), (r"\[", r"\]"), ("<", ">"), *((q, q) for q in ("**", "`", '"', "'"))]
+_PROMPT = re.compile(r">>> |> |In ?\[\d+\]: ?")
+_PRINTED = re.compile(r"^(?:(?:##|#>) ?|Out ?\[\d+\]: ?)", re.MULTILINE)
+_R_LOGLIK = re.compile(r"'log Lik\.' (\S+) \(df=\d+\)")
+_R_MARKER = re.compile(r"(?<!\S)\[,?\d+,?\](?!\S)")
+_R_OUTPUT = re.compile(r"^ *\[,?1,?\]\s+(?:[-+]?[\d.]|\[)", re.MULTILINE)
 _TRAILER = re.compile(r"(?:\.\.\.|(?<![\d.])\.|(?<=\d)\\l?dots|[;,])$")
 _DECIMAL_THEN_STOP = re.compile(r"\.\d+\.$")
-_UNUSUAL = re.compile(r"[^\w+\-*/^(). !]|\.$")
+_USUAL = re.compile(r"[A-Za-z0-9(-][A-Za-z0-9_+\-*/^(). !]*(?<![. ])")
 
 
 def clean(text: str) -> str:
-    text = text.strip()
-    if text.isascii() and not _UNUSUAL.search(text):
+    if _USUAL.fullmatch(text):
         return text
+    text = text.strip().replace("\r\n", "\n")
     if not text.isascii() or "\\," in text:
         text = _GROUPED_DIGITS.sub(lambda m: re.sub(_THIN_SPACE, "", m[0]), text)
     if not text.isascii():
-        text = _clean_unicode(text).strip()
-    text = _unwrap(text)
-    if "\\" in text or "{,}" in text:
+        text = _clean_unicode(text)
+    text = _without_console(_unwrap(text.replace("$", " ").strip()))
+    if "\\" in text or "{" in text:
+        text = _TEX_MATRIX.sub(_matrix, text)
         for pattern, replacement in _TEX_REWRITES:
             text = pattern.sub(replacement, text)
-    return text.strip()
+    return _ROUGHLY.sub("≈", text).strip()
+
+
+def _matrix(found: re.Match[str]) -> str:
+    rows = [row.split("&") for row in found[1].split("\\\\") if row.strip()]
+    if len(rows) == 1 or all(len(row) == 1 for row in rows):
+        return f"[{', '.join(entry for row in rows for entry in row)}]"
+    return "[" + ", ".join(f"[{', '.join(row)}]" for row in rows) + "]"
 
 
 def _unwrap(text: str) -> str:
@@ -92,15 +111,20 @@ def _unwrap(text: str) -> str:
     for opener, closer in _WRAPPERS:
         if text.startswith(opener) and text.endswith(closer) and len(text) > 2 * len(opener):
             text = text[len(opener) : -len(closer)].strip()
-    if leader := _LEADER.match(text):
-        # A pasted prompt is followed, on the next line, by the value that it printed.
-        command, newline, printed = text[leader.end() :].partition("\n")
-        text = f"{command} = {_without_r_markers(printed)}" if newline else command
-    return _without_r_markers(text)
+    return text
 
 
-def _without_r_markers(text: str) -> str:
-    return _R_MARKER.sub("", text) if _R_MARKER.match(text.lstrip()) else text
+def _without_console(text: str) -> str:
+    """A pasted command equals the value that it printed."""
+    # A spreadsheet puts an apostrophe before text.
+    text = _PRINTED.sub("", _R_LOGLIK.sub(r"[1] \1", text)).removeprefix("'")
+    command, printed = text, ""
+    if prompt := _PROMPT.match(text):
+        command, _, printed = text[prompt.end() :].partition("\n")
+    elif output := _R_OUTPUT.search(text):
+        command, printed = text[: output.start()], text[output.start() :]
+    sides = command.strip(), _R_MARKER.sub("", printed).strip()
+    return " = ".join(filter(None, sides))
 
 
 def _clean_unicode(text: str) -> str:

@@ -5,27 +5,40 @@ from typing import Any, NoReturn
 
 from graders.maths.errors import ReadError
 from graders.maths.scope import Scope
-from graders.maths.tokens import tokenise
+from graders.maths.tokens import placed_tokens, whole_tokens
 
 MAX_DEPTH = 40
 
 
 class Cursor:
+    __slots__ = ("_starts", "at", "depth", "doubts", "kind", "leanings", "scope", "text", "tokens")
+
     def __init__(self, text: str, scope: Scope, leanings: Collection[int]) -> None:
-        self.text, self.scope = text, scope
-        self.tokens, self.starts = tokenise(text, scope)
-        self.at = 0
-        self.kind = self.tokens[0][0]
-        self.depth = 0
+        self.text = text
+        self.scope = scope
+        self._starts: list[int] | None = None
+        tokens = whole_tokens(text, scope)
+        if tokens is None:
+            tokens, self._starts = placed_tokens(text, scope)
+        self.tokens = tokens
+        self.at = self.depth = 0
+        self.kind = tokens[0][0]
         self.leanings = leanings
         # Places where the language picks one of two natural readings.
-        self.doubts: list[int] = []
+        self.doubts: tuple[int, ...] = ()
+
+    @property
+    def starts(self) -> list[int]:
+        """Where each token starts. Most text is read without asking."""
+        if self._starts is None:
+            self._starts = placed_tokens(self.text, self.scope)[1]
+        return self._starts
 
     def take(self) -> Any:
-        value = self.tokens[self.at][1]
-        self.at += 1
-        self.kind = self.tokens[self.at][0]
-        return value
+        at = self.at
+        self.at = at + 1
+        self.kind = self.tokens[at + 1][0]
+        return self.tokens[at][1]
 
     def accept(self, kind: str) -> bool:
         if self.kind != kind:
@@ -53,13 +66,12 @@ class Cursor:
 
     def source(self, first: int, stop: int | None = None) -> str:
         """The text of the tokens from `first` up to `stop`, or up to this one."""
-        return self.text[
-            self.starts[first] : self.starts[self.at if stop is None else stop]
-        ].strip()
+        starts = self.starts
+        return self.text[starts[first] : starts[self.at if stop is None else stop]].strip()
 
     def leans(self) -> bool:
         """Records a doubt here, and tells whether to take the unofficial reading."""
-        self.doubts.append(self.at)
+        self.doubts += (self.at,)
         return self.at in self.leanings
 
     def descend(self) -> None:
@@ -68,6 +80,8 @@ class Cursor:
             self.fail(f"This is nested more than {MAX_DEPTH} deep.", "Write it more simply.")
 
     def fail(self, problem: str, advice: str, at: int | None = None) -> NoReturn:
+        if at is None and self.kind == "unreadable":
+            problem, advice = self.tokens[self.at][1]
         raise ReadError(problem, self.text, self.starts[self.at if at is None else at], advice)
 
     def ambiguous(self, one: str, other: str, at: int | None = None) -> NoReturn:

@@ -47,5 +47,12 @@ class TooHard(MathsError):
     """More work than the limits allow."""
 
 
+class TooLong(TooHard):
+    """More steps than the budget has left."""
+
+    def __init__(self, message: str = "takes too many steps to work out") -> None:
+        super().__init__(message)
+
+
 class Imprecise(MathsError):
     """A ball too wide to settle the question at this precision."""

@@ -1,14 +1,14 @@
 """Walks a tree with vectors, matrices and sums. Subclasses say what a single number is."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from functools import cache
 from typing import Any, ClassVar, Generic, TypeAlias, TypeVar
 
 from flint import fmpq
 
 from graders.maths.arrays import ARRAY_FUNCTIONS
-from graders.maths.errors import TooHard, Undefined, WrongShape
+from graders.maths.errors import TooLong, Undefined, WrongShape
 from graders.maths.functions import FUNCTIONS
 from graders.maths.reading import parse
 from graders.maths.scope import Scope
@@ -34,7 +34,7 @@ class Budget:
     def spend(self, units: int) -> None:
         self.left -= units
         if self.left < 0:
-            raise TooHard("takes too many steps to work out")
+            raise TooLong
 
 
 @cache
@@ -72,18 +72,23 @@ class Evaluator(ABC, Generic[S]):
 
     def apply(self, op: str, values: Sequence[Value]) -> Value:
         """Applies a function of single numbers to each entry, as R does."""
+        size, nested = None, False
         for value in values:
             if type(value) is list:
+                if size is not None and len(value) != size:
+                    raise WrongShape(
+                        f"combines vectors of different lengths ({size} and {len(value)})"
+                    )
                 size = len(value)
-                break
-        else:
+                nested = nested or type(value[0]) is list
+        if size is None:
             return self.scalar(op, values)
         self.budget.spend(size * len(values))
-        if any(type(v) is list and len(v) != size for v in values):
-            sizes = " and ".join(str(len(v)) for v in values if type(v) is list)
-            raise WrongShape(f"combines vectors of different lengths ({sizes})")
-        columns = [v if type(v) is list else [v] * size for v in values]
-        return [self.apply(op, row) for row in zip(*columns, strict=True)]
+        rows = zip(*[v if type(v) is list else [v] * size for v in values], strict=True)
+        return [self.apply(op, row) for row in rows] if nested else self.entrywise(op, rows)
+
+    def entrywise(self, op: str, rows: Iterable[Sequence[S]]) -> list[S]:
+        return [self.scalar(op, row) for row in rows]
 
     def array_call(self, node: Call, names: Names) -> Value:
         return self.array_function(node.op, [self.evaluate(arg, names) for arg in node.args])
@@ -98,7 +103,10 @@ class Evaluator(ABC, Generic[S]):
         body, index, *limits = node.args
         assert isinstance(index, Name)
         first, last = (self.whole(self.evaluate(limit, names)) for limit in limits)
-        self.budget.spend(max(1, last - first + 1) * sum(1 for _ in walk(body)))
+        steps = max(1, last - first + 1) * sum(1 for _ in walk(body))
+        if steps > self.budget.left:
+            raise TooLong
+        self.budget.spend(steps)
         terms = [
             self.evaluate(body, With(names, index.name, self.constant(k)))
             for k in range(first, last + 1)

@@ -37,7 +37,8 @@ _TABLE = (
     Function("expm1", definition="exp(x) - 1"),
     Function("log", "ln loge", most=2),
     Function("logbase", definition="log(x)/log(y)", least=2, most=2),
-    Function("log10", "lg", "log(x)/log(10)"),
+    Function("log10", definition="log(x)/log(10)"),
+    Function("lg", definition="log10(x)", most=2),
     Function("log2", definition="log(x)/log(2)"),
     Function("log1p", definition="log(1 + x)"),
     Function("xlogy", least=2, most=2),
@@ -55,9 +56,9 @@ _TABLE = (
     Function("lfactorial", "logfactorial lnfactorial", "log(factorial(x))"),
     Function("gamma", definition="factorial(x - 1)"),
     Function("lgamma", "gammaln loggamma lngamma", "log(abs(factorial(x - 1)))"),
-    Function("beta", definition="gamma(x)*gamma(y)/gamma(x + y)", least=2, most=2),
+    Function("beta", "B", "gamma(x)*gamma(y)/gamma(x + y)", least=2, most=2),
     Function("lbeta", "betaln", "log(beta(x, y))", least=2, most=2),
-    Function("binomial", "binom choose comb combin ncr", least=2, most=2),
+    Function("binomial", "binom choose comb combin ncr C", least=2, most=2),
     Function("lchoose", definition="log(binomial(x, y))", least=2, most=2),
     Function("erf"),
     Function("sin"),
@@ -92,7 +93,7 @@ _TABLE = (
     Function("length", "len", acts_on="total"),
     Function("dot", "matmul sumproduct", least=2, most=2, acts_on="array"),
     Function("transpose", "t", acts_on="array"),
-    Function("c", "array", most=MANY, acts_on="array"),
+    Function("c", "array matrix", most=MANY, acts_on="array"),
     Function("round", least=2, most=2, authors_only=True),
     _for_authors("if", 3, 3),
     _for_authors("all"),
@@ -116,4 +117,13 @@ _TABLE = (
 )
 
 FUNCTIONS = {function.name: function for function in _TABLE}
+# Whoever forbids a function forbids these forms of it too.
+VARIANTS = {
+    "exp": ("expm1",),
+    "log": ("logbase", "log10", "log2", "log1p", "xlogy"),
+    "factorial": ("lfactorial",),
+    "gamma": ("lgamma",),
+    "beta": ("lbeta",),
+    "binomial": ("lchoose",),
+}
 CALCULUS = frozenset({"diff", "integrate", "expand", "simplify"})

@@ -1,6 +1,8 @@
 """Prints a tree as ASCII or Unicode. Each form reads back with the same meaning."""
 
 import re
+from collections.abc import Iterable
+from decimal import Decimal
 from typing import ClassVar
 
 from graders.maths.greek import LETTER_OF
@@ -10,6 +12,8 @@ LOGIC, SUM, SIGNED, PRODUCT, POWER, ATOM = range(6)
 RELATIONS = {"<": "<", ">": ">", "=": "=", "<=": r"\le", ">=": r"\ge", "!=": r"\ne"}
 SUBSCRIPT = re.compile(r"([A-Za-z]+?)(?:_([A-Za-z0-9]+)|([0-9]+))")
 
+_MOST_ZEROS = 9
+
 Printed = tuple[str, int]
 
 
@@ -17,27 +21,26 @@ class Printer:
     minus, times = "-", "*"
 
     def text(self, node: Node, at_least: int = LOGIC) -> str:
-        text, binding = self.printed(node)
+        text, binding = self.number(node) if type(node) is Num else self.printed(node)
         return text if binding >= at_least else self.bracket(text)
 
     def bracket(self, text: str) -> str:
         return f"({text})"
 
     def printed(self, node: Node) -> Printed:
-        if isinstance(node, Num):
+        if type(node) is Num:
             return self.number(node)
-        if isinstance(node, Name):
+        if type(node) is Name:
             return self.name(node.name), ATOM
+        assert type(node) is Call
         op, args = node
         if op == "+":
             return self.sum(args), SUM
-        negative, size = split_sign(node)
-        if negative:
-            return self.minus + self.text(size, PRODUCT), SIGNED
-        if op == "*":
-            return self.product(args), PRODUCT
-        if op == "/":
-            return self.quotient(*args)
+        if op in ("neg", "*", "/"):
+            negative, size = split_sign(node)
+            if negative:
+                return self.minus + self.text(size, PRODUCT), SIGNED
+            return (self.product(args), PRODUCT) if op == "*" else self.quotient(*args)
         if op == "^":
             return self.power(*args), POWER
         if op in RELATIONS or op in ("and", "or"):
@@ -62,7 +65,7 @@ class Printer:
 
     def product(self, factors: tuple[Node, ...]) -> str:
         # A leading quotient gets brackets too: (1/2)*x leaves no doubt about how 1/2x was read.
-        return self.times.join(self.text(factor, POWER) for factor in factors)
+        return self.times.join([self.text(factor, POWER) for factor in factors])
 
     def quotient(self, top: Node, bottom: Node) -> Printed:
         binding = POWER if is_call(top, "/") else PRODUCT
@@ -87,7 +90,21 @@ class Printer:
         return ", ".join(map(self.text, nodes))
 
 
-class _Unicode(Printer):
+class _Reading(Printer):
+    """Leaves no doubt that the e of 2e-4 is not Euler's."""
+
+    def number(self, node: Num) -> Printed:
+        mantissa, _, exponent = node.decimal.lower().partition("e")
+        if not exponent or exponent.endswith("%"):
+            return super().number(node)
+        if abs(int(exponent)) > _MOST_ZEROS:
+            point = "" if "." in mantissa else ".0"
+            return f"{mantissa}{point}{self.times}10^({exponent.replace('-', self.minus)})", PRODUCT
+        digits = f"{Decimal(node.decimal):f}"
+        return digits if "." in digits else f"{digits}.0", ATOM
+
+
+class _Unicode(_Reading):
     minus, times = "−", "·"
     _LOWERED: ClassVar = str.maketrans("0123456789", "₀₁₂₃₄₅₆₇₈₉")
 
@@ -105,12 +122,17 @@ class _Unicode(Printer):
         return super().call(node)
 
 
-_ASCII, _UNICODE = Printer(), _Unicode()
+_ASCII, _READING, _UNICODE = Printer(), _Reading(), _Unicode()
 
 
 def to_text(node: Node) -> str:
     """ASCII, with explicit `*` and `^` and named functions."""
     return _ASCII.text(node)
+
+
+def to_reading(sides: Iterable[Node]) -> str:
+    """How the sides of an answer were read, in ASCII."""
+    return " = ".join(map(_READING.text, sides))
 
 
 def to_unicode(node: Node) -> str:

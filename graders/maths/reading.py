@@ -7,16 +7,15 @@ from typing import NamedTuple
 from graders.maths.clean import clean
 from graders.maths.errors import ReadError
 from graders.maths.functions import FUNCTIONS
+from graders.maths.lists import with_separators
 from graders.maths.parser import Parser
 from graders.maths.scope import Scope, canonical
-from graders.maths.tokens import NUMBER, literal
+from graders.maths.tokens import literal
 from graders.maths.tree import Call, Node, negate
 
 MAX_LENGTH = 2000
 
-_PLAIN = re.compile(r"(-?)([0-9]{1,40}(?:\.[0-9]{1,40})?)")
-_ENTRY = rf"[-+]?(?:{NUMBER})(?:[,/][0-9]+)?"
-_SPACED_ENTRIES = re.compile(rf"(?:array\()?[\[(]?\s*((?>{_ENTRY})(?:\s+(?>{_ENTRY}))+)\s*[\])]*")
+_PLAIN = re.compile(r"(-?)([0-9]{1,40}(?:\.[0-9]{1,40})?(?:e[-+]?[0-9]{1,3})?)")
 _LABEL = re.compile(r"([^=≈]{1,60}?)(?:=|≈|\\approx|<-|:)")
 _WITH_ARGUMENTS = re.compile(r"([^(]+)\(.*\)")
 
@@ -30,9 +29,10 @@ class Reading(NamedTuple):
 
 def parse(text: str, scope: Scope, limit: int = MAX_LENGTH) -> Node:
     """An author's expression or a reference solution."""
-    parser = Parser(_cleaned(text, limit), scope, lists=True)
+    parser = Parser(cleaned(text, limit), scope, True)
     node = parser.whole()
-    parser.finish()
+    if parser.kind != "end":
+        parser.unexpected()
     return node
 
 
@@ -49,33 +49,33 @@ def read_answer(
     if plain := _PLAIN.fullmatch(text):
         number = literal(plain[2])
         return Reading((negate(number) if plain[1] else number,))
-    text = _cleaned(text, limit)
+    text = cleaned(text, limit)
     if labels:
         text = _without_labels(text, labels)
-    if lists and (spaced := _SPACED_ENTRIES.fullmatch(text)):
-        text = "; ".join(spaced[1].split())
+    if lists:
+        text = with_separators(text)
     # Where semicolons separate the entries, commas are decimal.
-    decimal_comma = decimal_comma or (lists and ";" in text)
-    parser = Parser(text, scope, lists=lists, decimal_comma=decimal_comma, leanings=leanings)
+    parser = Parser(text, scope, lists, decimal_comma or (lists and ";" in text), leanings)
     parser.accept("=")
     sides = [parser.whole()]
     while parser.accept("="):
         sides.append(parser.whole())
-    parser.finish()
-    return Reading(tuple(sides), tuple(parser.doubts))
+    return Reading(tuple(sides), parser.doubts)
 
 
 def entries(node: Node) -> tuple[Node, ...] | None:
     return node.args if type(node) is Call and node.op == "vector" else None
 
 
-def _cleaned(text: str, limit: int) -> str:
-    cleaned = clean(text) if len(text) <= limit else text
-    if len(cleaned) > max(limit, len(text) * 4) or len(text) > limit:
-        raise ReadError(f"This is longer than {limit:,} characters.", advice="Write it shorter.")
-    if not cleaned:
-        raise ReadError("Nothing was entered.", advice="Type a number or an expression.")
-    return cleaned
+def cleaned(text: str, limit: int) -> str:
+    if len(text) <= limit:
+        plain = clean(text)
+        if not plain:
+            raise ReadError("Nothing was entered.", advice="Type a number or an expression.")
+        # One character may stand for many.
+        if len(plain) <= limit or len(plain) <= 2 * len(text):
+            return plain
+    raise ReadError(f"This is longer than {limit:,} characters.", advice="Write it shorter.")
 
 
 def _without_labels(text: str, labels: Collection[str]) -> str:
@@ -87,8 +87,10 @@ def _without_labels(text: str, labels: Collection[str]) -> str:
 
 def _label_stem(label: str) -> str:
     """`ℓ(β)`, `\\ell(\\beta)`, `l(b)` and `l` are one label. `log(L)` keeps its argument."""
-    stem = canonical(label.replace("\\ell", "l").replace("$", ""))
+    stem = canonical(label.replace("\\ell", "l"))
     head = _WITH_ARGUMENTS.fullmatch(stem)
     if head and head[1].lower() not in ("ln", *FUNCTIONS) and not re.search(r"[-+*/^]", stem):
         stem = head[1]
-    return re.sub(r"[()]|^(ln)", lambda m: "log" if m[1] else "", "l" if stem == "ell" else stem)
+    stem = re.sub(r"[()]|^(ln)", lambda m: "log" if m[1] else "", "l" if stem == "ell" else stem)
+    # Capitals tell L from l, and log L from log l, but not one word from another.
+    return stem.lower() if len(stem) > 4 and stem.isalpha() else stem

@@ -5,27 +5,35 @@ from functools import lru_cache
 
 from flint import fmpq, fmpz
 
-from graders.maths.errors import ReadError
+from graders.maths.functions import FUNCTIONS
 from graders.maths.greek import spell_out
 from graders.maths.scope import Scope, Token
 from graders.maths.tree import PI, TEN, Call, Node, Num, rational
 
 INDEX_LETTERS = ("i", "j", "k")
 NUMBER = r"(?:[0-9]+\.?[0-9]*|\.[0-9]+)(?:[eE][-+]?[0-9]+)?"
+_MODULES = r"(?:(?:np|numpy|math|scipy|special|sp|sympy|mpmath|mp|torch|Math)\.)*"
+_METHODS = ("sum", "prod", "mean", "min", "max", "dot")
+# Points join the parts of a word, as in a.loglik and ln4.5, but y.T and y.sum() are two lexemes.
+_WORD = rf"[A-Za-z][A-Za-z0-9_]*+(?:\.(?!T\b|(?:{'|'.join(_METHODS)})\()[A-Za-z0-9_]++)*+"
 _LEXEME = re.compile(
-    rf"(\s*)({NUMBER}|[A-Za-z][A-Za-z0-9_.]*(?<!\.)|\\[A-Za-z]+|\\.|\*\*|%\*%|%e|%pi|[<>=!]=|\.T\b|\S)"
+    rf"[-+/^()]|\*\*?|{NUMBER}|[A-Za-z]++(?![0-9_.])|{_MODULES}{_WORD}"
+    r"|\\[A-Za-z]+|\\.|%\*%|%e|%pi|[<>=!]=|\.(?:[*/^]|T\b|[a-z]+(?=\())|\S"
 )
 _NUMBER = re.compile(NUMBER)
-_MODULE = re.compile(r"(?:(?:np|numpy|math|scipy|special|sp|sympy|mpmath|mp|torch|Math)\.)+")
+_MODULE = re.compile(_MODULES)
 _NOT_NUMBERS = frozenset({"nan", "inf", "infinity", "infty", "oo", "na", "null", "none"})
 _LARGEST_EXACT_EXPONENT = 2000
+_LONGEST_RUN = 80
 
 _SYMBOLS = {
-    **{symbol: symbol for symbol in "+-*/^@!%()[]{}|,;:_=·⌊⌋⌈⌉√∛"},
+    **{symbol: symbol for symbol in "+-*/^@!%()[]{}|,;:_=·°⌊⌋⌈⌉"},
+    **{".*": "*", "./": "/", ".^": "^", "⟨": "(", "⟩": ")", r"\langle": "(", r"\rangle": ")"},
     **{"**": "^", "%*%": "@", "≈": "=", "==": "=", "'": "'", ".T": "'", "Σ": "Σ", "Π": "Π"},
     **{r"\cdot": "·", r"\times": "*", r"\ast": "*", r"\div": "/", r"\%": "%"},
     **{r"\approx": "=", r"\simeq": "=", r"\doteq": "=", r"\{": "{", r"\}": "}"},
     **{r"\lbrack": "[", r"\rbrack": "]", r"\lbrace": "{", r"\rbrace": "}", r"\vert": "|"},
+    **{r"\mid": "|", r"\degree": "°"},
     **{r"\lvert": "⟦", r"\rvert": "⟧", r"\lfloor": "⌊", r"\rfloor": "⌋"},
     **{r"\lceil": "⌈", r"\rceil": "⌉", r"\sum": "Σ", r"\Sigma": "Σ", r"\prod": "Π", r"\Pi": "Π"},
     **{rf"\{size}frac": "frac" for size in ("", "d", "t", "c")},
@@ -37,85 +45,108 @@ _COMPARISONS = {"<": "<", ">": ">", "<=": "<=", ">=": ">=", "!=": "!=", "≤": "
 
 def literal(text: str) -> Node:
     """The exact value of a number as written, such as 12, 0.5 or 3.66e-2."""
-    if text.isdigit():
-        return Num(fmpq(fmpz(text)))
+    whole, point, fraction = text.partition(".")
+    digits = whole + fraction
+    if digits.isdigit():
+        # Python refuses to read very long integers.
+        value = fmpq(int(digits) if len(digits) < 99 else fmpz(digits), 10 ** len(fraction))
+        return Num(value, text if point else "")
     mantissa, _, power = text.lower().partition("e")
-    whole, _, fraction = mantissa.partition(".")
-    digits, exponent = fmpz(whole + fraction), int(power or 0) if len(power) < 12 else None
-    if exponent is None or abs(exponent) > _LARGEST_EXACT_EXPONENT:
-        scale = Call("^", (TEN, rational(fmpq(fmpz(power.lstrip("+"))))))
-        return Call("*", (Num(fmpq(digits, 10 ** len(fraction)), mantissa), scale))
-    shift = exponent - len(fraction)
-    return Num(fmpq(digits * 10**shift) if shift >= 0 else fmpq(digits, 10**-shift), text)
+    size = literal(mantissa)
+    assert isinstance(size, Num)
+    exponent = fmpz(power.lstrip("+"))
+    if abs(exponent) > _LARGEST_EXACT_EXPONENT:
+        scale = Call("^", (TEN, rational(fmpq(exponent))))
+        return Call("*", (Num(size.value, mantissa), scale))
+    return Num(size.value * TEN.value ** int(exponent), text)
 
 
-_COMMON: dict[str, tuple[Token, ...]] = {
-    **{text: ((kind, None),) for text, kind in _SYMBOLS.items()},
-    **{str(n): (("number", literal(str(n))),) for n in range(100)},
-    **dict.fromkeys((r"\top", r"\intercal", r"\prime"), (("word", "T"),)),
+_END: Token = ("end", None)
+_COMMON: dict[str, Token] = {
+    **{text: (kind, None) for text, kind in _SYMBOLS.items()},
+    **{str(n): ("number", literal(str(n))) for n in range(100)},
+    **dict.fromkeys((r"\top", r"\intercal", r"\prime"), ("word", "T")),
+    **{f".{f}": ("method", FUNCTIONS[f]) for f in _METHODS},
+    "√": ("√", FUNCTIONS["sqrt"]),
+    "∛": ("√", FUNCTIONS["cbrt"]),
 }
 
 
+class _Lexicon(dict[str, Token]):
+    """The lexemes that are one token each."""
+
+    def __missing__(self, lexeme: str) -> Token:
+        if lexeme[0] in "0123456789" or (lexeme[0] == "." and lexeme[1:2].isdigit()):
+            return "number", literal(lexeme)
+        raise KeyError(lexeme)
+
+
 @lru_cache(maxsize=256)
-def _lexicon(scope: Scope) -> dict[str, tuple[Token, ...]]:
-    lexicon = {**_COMMON, **{word: (token,) for word, token in scope.words.items()}}
+def _lexicon(scope: Scope) -> _Lexicon:
+    lexicon = _Lexicon({**_COMMON, **scope.words})
     # Whether these are functions or the log of a number depends on what follows.
-    del lexicon["log2"], lexicon["log10"]
+    for word in {"log2", "log10"} - scope.names.keys():
+        del lexicon[word]
     if scope.author:
-        lexicon.update({text: (("compare", op),) for text, op in _COMPARISONS.items()})
-    else:
-        lexicon["!="] = (("!", None), ("=", None))
+        lexicon.update({text: ("compare", op) for text, op in _COMPARISONS.items()})
     return lexicon
 
 
-def tokenise(text: str, scope: Scope) -> tuple[list[Token], list[int]]:
-    """The tokens, closed by an "end" token, and where each one starts."""
+def whole_tokens(text: str, scope: Scope) -> list[Token] | None:
+    """The tokens, closed by an "end" token, unless some lexeme needs a closer look."""
+    try:
+        return [*map(_lexicon(scope).__getitem__, _LEXEME.findall(text)), _END]
+    except KeyError:
+        return None
+
+
+def placed_tokens(text: str, scope: Scope) -> tuple[list[Token], list[int]]:
+    """The tokens of any text, closed by an "end" token, and where each one starts."""
     lexicon = _lexicon(scope)
     tokens: list[Token] = []
     starts: list[int] = []
-    position = 0
-    for gap, lexeme in _LEXEME.findall(text):
-        position += len(gap)
-        known = lexicon.get(lexeme)
-        if known is not None:
-            for token in known:
-                tokens.append(token)
-                starts.append(position)
-        elif lexeme != ".":
-            for offset, token in _unlisted(lexeme, scope, text, position):
-                tokens.append(token)
-                starts.append(position + offset)
-        else:
-            raise ReadError("This point is out of place.", text, position, "Write 2.5, or 2*5.")
-        position += len(lexeme)
-    tokens.append(("end", None))
-    starts.append(len(text))
-    return tokens, starts
+    for found in _LEXEME.finditer(text):
+        try:
+            pieces = [(0, lexicon[found[0]])]
+        except KeyError:
+            pieces = _unlisted(found[0], scope)
+        for offset, token in pieces:
+            tokens.append(token)
+            starts.append(found.start() + offset)
+    return [*tokens, _END], [*starts, len(text)]
 
 
-def _unlisted(lexeme: str, scope: Scope, text: str, position: int) -> list[tuple[int, Token]]:
-    if lexeme[0] in "0123456789" or (lexeme[0] == "." and lexeme != ".T"):
-        return [(0, ("number", literal(lexeme)))]
-    word = spell_out(lexeme.lstrip("\\%"))
-    if module := _MODULE.match(word):
-        word = word[module.end() :]
-        if word in ("float64", "float32", "int64"):
-            return []
+def _unreadable(problem: str, advice: str) -> list[tuple[int, Token]]:
+    """The parser reports it on arriving there, so that an earlier problem comes first."""
+    return [(0, ("unreadable", (problem, advice)))]
+
+
+def _unlisted(lexeme: str, scope: Scope) -> list[tuple[int, Token]]:
+    if lexeme == "!=":
+        return [(0, ("!", None)), (1, ("=", None))]
+    if lexeme[0] == ".":
+        return _unreadable("This point is out of place.", "Write 2.5, or 2*5.")
+    word = _MODULE.sub("", spell_out(lexeme.lstrip("\\%")), count=1)
+    if word in ("float64", "float32", "int64") and word != lexeme:
+        return []
     if not (word.isascii() and word[:1].isalpha()):
         shown = f'"{lexeme}"' if lexeme.isprintable() else "this character"
         advice = "Use numbers, names, brackets and + - * / ^ !"
-        raise ReadError(f"I cannot read {shown} as maths.", text, position, advice)
+        return _unreadable(f"I cannot read {shown} as maths.", advice)
     if word in scope.words and word not in ("log2", "log10"):
         return [(0, scope.words[word])]
-    if word.lower() in _NOT_NUMBERS:
-        raise ReadError(f'"{word}" is not a number.', text, position, "Give a finite value.")
+    if joined := scope.names.get(word.replace("_", "") if "_" in word.strip("_") else word):
+        return [(0, ("name", joined))]
     if token := _piece(word, 0, len(word), scope):
         return [(0, token)]
-    if len(word) < 80 and lexeme[0].isalpha() and lexeme.isascii():
-        pieces = _split(word, scope) or []
-        skipped = len(lexeme) - len(word)
-        return [(skipped + start, token) for start, token in pieces] or [(0, ("word", word))]
-    return [(0, ("word", word))]
+    typed_out = len(word) < _LONGEST_RUN and lexeme[0].isalpha() and lexeme.isascii()
+    pieces = _split(word, scope) if typed_out else None
+    if word.lower() in _NOT_NUMBERS and not (pieces and all(t[0] == "name" for _, t in pieces)):
+        return _unreadable(f'"{word}" is not a number.', "Give a finite value.")
+    skipped = len(lexeme) - len(word)
+    return (
+        [(skipped + start, token) for start, token in pieces] if pieces else [(0, ("word", word))]
+    )
 
 
 def _split(word: str, scope: Scope) -> list[tuple[int, Token]] | None:
@@ -146,7 +177,7 @@ def _piece(word: str, start: int, end: int, scope: Scope) -> Token | None:
         return ("_", None)
     if len(piece) == 1 and (piece in INDEX_LETTERS or word[start - 1 : start] == "_"):
         return ("word", piece)
-    if piece in ("x", "X") and word[end:] == "10":
+    if (piece in ("x", "X") and word[end:].isdigit() and not start) or (piece == "T" and not start):
         return ("word", piece)
     if lower == "pi":
         return ("name", PI)

@@ -63,10 +63,11 @@ def is_fold(node: Call) -> bool:
 
 def split_sign(node: Node) -> tuple[bool, Node]:
     """Whether the node is written with a leading minus, and the node without it."""
-    if isinstance(node, Call):
-        if node.op == "neg":
+    if type(node) is Call:
+        op = node.op
+        if op == "neg":
             return True, node.args[0]
-        if node.op in ("*", "/"):
+        if (op == "*" or op == "/") and type(node.args[0]) is Call:
             negative, first = split_sign(node.args[0])
             if negative:
                 return True, Call(node.op, (first, *node.args[1:]))
@@ -112,6 +113,10 @@ def as_tree(value: "Node | list[Any]") -> Node:
 
 
 def has_decimal(node: Node) -> bool:
-    if isinstance(node, Call):
-        return any(map(has_decimal, node.args))
-    return isinstance(node, Num) and bool(node.decimal)
+    pending = [node]
+    for inner in pending:
+        if type(inner) is Call:
+            pending += inner.args
+        elif type(inner) is Num and inner.decimal:
+            return True
+    return False
