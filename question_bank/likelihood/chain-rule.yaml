@@ -5,7 +5,7 @@ prerequisites: [likelihood/table-conditional]
 draw:
   a: uniform(0.1, 0.35, 0.05)
   b: uniform(0.1, 0.3, 0.1)
-  c: uniform(0.2, 0.4, 0.05)
+  c: uniform(0.25, 0.45, 0.05)
   b_given_a: b*pick(1.5, 2, 2.5)
   c_given_ab: uniform(0.6, 0.9, 0.05)
 require:

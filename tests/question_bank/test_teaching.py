@@ -1,0 +1,108 @@
+"""What makes the bank fit to teach from, beyond having the right keys."""
+
+import re
+from collections import Counter
+from itertools import product
+
+import numpy as np
+import pytest
+
+from quizgen.plots import plots_after
+
+CONCEPTS = [
+    "poisson/independence",
+    "poisson/factorial-cancels",
+    "poisson/not-a-distribution",
+    "likelihood/chain-rule",
+    "likelihood/density-or-probability",
+    "likelihood/versus-probability",
+]
+RIGHT_LINES = {
+    r"P(Y_i = y_i) = e^{-\mu_i}\mu_i^{y_i}/y_i!",
+    r"P(Y_i = y_i) = \exp(-\exp(\eta_i))\exp(y_i\eta_i)/y_i!",
+    r"\log P(Y_i = y_i) = y_i\eta_i - \exp(\eta_i) - \log(y_i!)",
+    r"L(\beta) = \prod_i [e^{-\mu_i}\mu_i^{y_i}/y_i!]",
+    r"\ell(\beta) = \sum_i [y_i\log \mu_i - \mu_i - \log(y_i!)]",
+    r"\ell(\beta) = \sum_i [y_i\eta_i - \exp(\eta_i) - \log(y_i!)]",
+}
+
+
+def test_every_mistake_in_the_catalogue_is_exposed_somewhere(bank):
+    parts = (part for id in bank for part in bank[id].parts.values())
+    exposed = {mistake for part in parts for together in part.exposes for mistake in together}
+    assert exposed == set(bank.catalogue.mistakes)
+    assert len(exposed) == 23
+
+
+def test_teaching_starts_with_a_number_and_never_looks_ahead(bank):
+    order = [id for ids in bank.by_topic().values() for id in ids]
+    assert order[0] == "poisson/probability"
+    assert list(bank.by_topic()) == list(bank.catalogue.topics)
+    for k, id in enumerate(order):
+        assert set(bank.record(id).prerequisites) <= set(order[:k]), id
+
+
+def test_a_template_has_hints_a_solution_and_reasons(any_id, problems):
+    for problem in problems(any_id, 10):
+        assert problem.solution
+        for part in problem.parts:
+            assert len(part.hints or problem.hints) >= 2
+            assert all(option.why for option in part.options)
+
+
+def test_numbers_in_text_have_their_signs_and_brackets(any_id, problems):
+    for problem in problems(any_id, 20):
+        hints = [hint for part in problem.parts for hint in part.hints]
+        for text in (problem.question, problem.solution, *problem.hints, *hints):
+            assert not re.search(r"[-+] -|\\cdot -|(?<![\d.^_{])1 ?(x|y|\\theta)\b(?!_)", text), (
+                text
+            )
+
+
+@pytest.mark.parametrize("id", CONCEPTS)
+def test_neither_place_nor_length_gives_a_choice_away(id, problems):
+    drawn = problems(id, 200)
+    for part_id in (part.id for part in drawn[0].parts if part.options):
+        places, ranks = Counter(), Counter()
+        for part in (problem.part(part_id) for problem in drawn):
+            places[part.key] += 1
+            by_length = sorted(part.options, key=lambda option: len(option.text))
+            ranks[[option.right for option in by_length].index(True)] += 1
+        assert len(places) == 4
+        assert max(places.values()) < 75
+        assert max(ranks[0], ranks[3]) < 85, (part_id, ranks)
+
+
+def test_the_planted_error_is_the_first_wrong_line(problems):
+    seen = set()
+    for problem in problems("poisson/spot-the-error", 200):
+        lines = re.findall(r"^\d\. \$(.*)\$$", problem.question, re.MULTILINE)
+        wrong = [line not in RIGHT_LINES for line in lines]
+        first = wrong.index(True)
+        assert problem.part("line").shown_key == f"{'ABCD'[first]}: Line {first + 1}"
+        assert all(wrong[first:])
+        seen |= {(first, mistake) for mistake in problem.part("line").mistakes}
+    assert {first for first, _ in seen} == {0, 1, 2, 3}
+    assert {m for _, m in seen} == {"eta-for-mean", "dropped-factorial", "added-probabilities"}
+
+
+def test_only_the_right_factorisations_hold_by_enumeration(problems):
+    weights = np.random.default_rng(1).dirichlet(np.ones(8))
+    outcomes = [dict(zip("ABC", values, strict=True)) for values in product((0, 1), repeat=3)]
+
+    def chance(text):
+        events = re.findall("[ABC]", text)
+        return sum(w for w, o in zip(weights, outcomes, strict=True) if all(map(o.get, events)))
+
+    for problem in problems("likelihood/chain-rule", 60):
+        for option in problem.part("factorisation").options:
+            terms = re.findall(r"P\((.*?)\)", option.text)
+            values = [chance(term) / chance(term.partition("mid")[2]) for term in terms]
+            value = np.sum(values) if "+" in option.text else np.prod(values)
+            assert np.isclose(value, chance("ABC")) == option.right, option.text
+
+
+def test_the_likelihood_plot_has_its_peak_inside(problems):
+    for problem in problems("poisson/total", 6):
+        heights = [height for _, height in plots_after(problem, "likelihood")[0].series["log-likelihood"]]
+        assert 0 < np.argmax(heights) < len(heights) - 1
