@@ -116,8 +116,12 @@ class Attempt:
     def stages(self) -> list[Stage]:
         """The steps to the current part that come after the last one already settled."""
         stages = breakdown(self.problem, self.part.id)
-        settled = [k for k, s in enumerate(stages, 1) if not all(map(self.is_open, s.reveals))]
+        settled = [k for k, stage in enumerate(stages, 1) if self._is_settled(stage)]
         return stages[max(settled, default=0) :]
+
+    def settled_stages(self) -> list[Stage]:
+        """The steps to the current part that earlier parts asked for."""
+        return list(filter(self._is_settled, breakdown(self.problem, self.part.id)))
 
     def answer_stage(self, stage: Stage, text: str) -> PartResult:
         """Marks one step on the way to the current part, and names its mistakes."""
@@ -138,6 +142,9 @@ class Attempt:
         """Counts a step that was checked or shown as help, with every part that asks for it."""
         self._lead([self.part.id, *stage.reveals])
         self.save()
+
+    def _is_settled(self, stage: Stage) -> bool:
+        return bool(stage.reveals) and not any(map(self.is_open, stage.reveals))
 
     def _marked(self, text: str) -> PartResult:
         return self.result(**{self.part.id: text}).parts[self.part.id]

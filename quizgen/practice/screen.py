@@ -7,6 +7,7 @@ from fractions import Fraction
 from rich.console import Console
 
 from graders.verdict import Status
+from quizgen.bank.template import Template
 from quizgen.errors import FileError
 from quizgen.explain import Contrast
 from quizgen.practice.attempt import Attempt, Reply
@@ -89,8 +90,9 @@ class Screen:
         verdict = result.verdict
         if verdict and verdict.choice is not None:
             self.markdown(part.options[verdict.choice].why)
-        elif result.status == Status.INCORRECT and not result.diagnosis and verdict.counterexample:
-            self.say(f"Check it at {verdict.counterexample}.")
+        elif result.status == Status.INCORRECT and not (result.diagnosis or part.rules.up_to):
+            where = verdict.counterexample
+            self.say(f"It differs from the right formula at {where}." * bool(where))
 
     def reply(self, part: Part, reply: Reply) -> None:
         self.feedback(part, reply.result)
@@ -115,6 +117,13 @@ class Screen:
     def _table(self, rows: Iterable[tuple[str, str]], indent: int) -> None:
         lines = (f"| {left} | {right} |" for left, right in rows)
         self.markdown("\n".join(["| | |", "|:--|:--|", *lines]), indent)
+
+    def mastered(self, tutor: Tutor, template: Template) -> None:
+        ids = tutor.bank.by_topic()[template.topic]
+        done = sum(tutor.learner.skill(id).mastered for id in ids)
+        topic = tutor.bank.topic(template.topic).title
+        self.gap()
+        self.say(f'Mastered: that is {done} of {len(ids)} in "{topic}".', "green", indent=0)
 
     def solution(self, problem: Problem) -> None:
         self.gap()
@@ -178,7 +187,7 @@ class Screen:
         if parts:
             unaided = sum(part.unaided for part in parts)
             score = f"{right} of {plural(len(parts), 'part')} right"
-            score += f", {unaided} at the first try with no help" * bool(right)
+            score += f", {unaided} at the first try with no help" * bool(unaided)
             finished = plural(sum(work.finished for work in works), "problem")
             self.markdown(f"**Summary:** {finished} done. {score}.", indent=0)
         else:

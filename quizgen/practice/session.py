@@ -57,12 +57,16 @@ class Session:
             self.screen.markdown(f"{_NOTATION} `:help` lists the commands.", indent=0)
         for number in itertools.islice(itertools.count(1), count):
             self._begin(self.tutor.next(), number, count)
+            template = self.attempt.problem.template
+            was_mastered = self.tutor.learner.skill(template.id).mastered
             while not self.attempt.work.finished:
                 self._practise_part()
             if any(part.outcome == "shown" for part in self.attempt.work.parts.values()):
                 self.screen.solution(self.attempt.problem)
             # Plots wait for the end, as the key of a later part can often be read from one.
             self.screen.plots(self.attempt.problem)
+            if not was_mastered and self.tutor.learner.skill(template.id).mastered:
+                self.screen.mastered(self.tutor, template)
             if self.keyboard.live and number != count:
                 self._pause()
 
@@ -79,6 +83,7 @@ class Session:
                     command, text = self._read(part.rules, offered, _TIP)
                     if command or not text:
                         attempt.leave_blank()
+                        self.screen.say("Left blank.", "dim")
                     elif not (reply := attempt.hand_in(text)).counted:
                         self.screen.feedback(part, reply.result)
                     else:
@@ -164,6 +169,8 @@ class Session:
 
     def _steps(self) -> None:
         part, stages = self.attempt.part, self.attempt.stages()
+        for settled in self.attempt.settled_stages():
+            self.screen.markdown(f"{settled.part.prompt}, from before: {settled.part.shown_key}")
         if not stages:
             self.screen.say(f"There is only one step to go here. Answer, or {self._help_left()}")
             return

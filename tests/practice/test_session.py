@@ -32,6 +32,7 @@ def test_eta_for_the_mean_is_named_and_then_put_right(run):
 
 def test_nothing_between_problems_takes_a_line(run):
     output = run("practice sums --count 2", "14", "196", "14", "196")
+    assert output.count("Mastered: that is 1 of 1") == 1
     assert "2 problems done. 4 of 4 parts right, 4 at the first try" in output
 
 
@@ -63,7 +64,11 @@ def test_steps_find_the_first_that_fails(run):
     output = run("practice sums", "15", ":steps", "3, 4", "6, 8", "14")
     order = ["Each value doubled", "You did not double.", "first step that fails", "Now the answer"]
     assert sorted(order, key=output.index) == order
-    assert "1 of 1 part right, 0 at the first try" in output
+    assert "1 of 1 part right." in output
+
+
+def test_steps_recall_what_earlier_parts_settled(run):
+    assert "Their total, from before: 14" in run("practice sums", "14", ":steps")
 
 
 @pytest.mark.parametrize(

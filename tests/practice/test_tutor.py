@@ -99,6 +99,15 @@ def test_reviews_come_at_growing_gaps(drills):
     assert reviewed == [1, 1 + 3, 1 + 3 + 7]
 
 
+def test_a_student_who_is_held_up_is_shown_other_topics(bank):
+    tutor = Tutor(bank, seed=0)
+    for _ in range(18):
+        attempt = tutor.next()
+        while not attempt.work.finished:
+            attempt.skip()
+    assert len(tutor.chooser.topics_met()) > 1
+
+
 def test_a_topic_keeps_to_itself(drills):
     assert {id[0] for id in play(Tutor(drills, "b", seed=0), 8, "slip-b")} == {"b"}
 
