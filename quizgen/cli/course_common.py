@@ -8,7 +8,6 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
-from quizgen.course.words import counted as counted
 from quizgen.errors import QuizgenError
 
 if TYPE_CHECKING:

@@ -18,6 +18,7 @@ from quizgen.errors import QuizgenError
 
 VERSION = 1
 ADVICE = "# Type each answer after its colon. Keep the other lines as they are."
+_MOST_LINES = 5000
 _START = re.compile(r"(?im)^[^\w\n]{0,20}quizgen answers (\d{1,9})\b.*$")
 _WITHOUT_FIRST_LINE = re.compile(r"(?im)^assignment:.*\([0-9a-f]{12}\)$")
 _QUESTION = re.compile(r"\[ ?(\w[\w./ -]*?) ?\]:?")
@@ -74,14 +75,14 @@ def _read(body: str) -> AnswerFile:
     answers: dict[str, dict[str, str]] = {}
     strays: list[str] = []
     fields, last, after_gap = heading, "", False
+    if body.count("\n") > _MOST_LINES:
+        raise QuizgenError(f"An answer file may have {_MOST_LINES:,} lines.")
     for line in body.split("\n"):
         if not line or line.startswith("#"):
             after_gap = True
             continue
         awaited = last and fields is not heading and not fields[last]
-        question = _QUESTION.fullmatch(line)
-        # "[0.5]" under an empty part is its answer, and not the start of a question.
-        if question and not (awaited and not after_gap and line[1].isdigit()):
+        if question := _QUESTION.fullmatch(line):
             fields, last = answers.setdefault(question[1], {}), ""
         elif field := _FIELD.fullmatch(line):
             last = field[1].lower() if fields is heading else field[1]

@@ -2,19 +2,21 @@
 
 import re
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from datetime import date
+from dataclasses import replace
+from datetime import datetime, timedelta
 
 from quizgen.course.answer_file import one_line
 from quizgen.course.columns import ANSWER, IDENTIFIERS, PART, QUESTION, TIME, role_of
 from quizgen.course.deadline import AmbiguousDate, Deadline, read_time
 from quizgen.course.roster import person_columns, person_in
 from quizgen.course.students import CANVAS
-from quizgen.course.submissions import Answer, Labels, Submission
+from quizgen.course.submissions import Answer, Labels, Submission, submissions_in
 from quizgen.course.tables import Table
 from quizgen.errors import QuizgenError
 
 AS_DATE = "may have been turned into a date by a spreadsheet"
 AS_FORMULA = "was turned into a formula by a spreadsheet"
+AS_ACCOUNTS = "may be a negative number, as a spreadsheet shows one"
 _MONTH = r"(jan|feb|m[aä]r|apr|ma[yi]|jun|jul|aug|sep|o[ck]t|nov|de[cz])[a-z]{0,6}\.?"
 _DATE = re.compile(
     rf"(\d\d?[-. /]+{_MONTH}([-. /]+\d+)?|{_MONTH}[-. /]+\d+(,? \d+)?"
@@ -22,7 +24,7 @@ _DATE = re.compile(
     re.IGNORECASE,
 )
 _FORMULA_ERROR = re.compile(r"#[A-Z/0]+[!?]|Err:\d+")
-_DAY_ZERO = date(1899, 12, 30)
+_DAY_ZERO = datetime(1899, 12, 30)
 
 
 def read_submissions(
@@ -35,17 +37,29 @@ def read_submissions(
     people = person_columns(table) if table.header else {}
     is_long = ANSWER in roles and (QUESTION in roles or PART in roles)
     columns = {} if is_long else _answer_columns(table, labels, QUESTION in roles)
-    if not (is_long or columns):
+    pasted = [] if is_long or columns else list(_pasted_files(table))
+    if not (is_long or columns or (pasted and table.header)):
         return [], []
     if not people.keys() & IDENTIFIERS:
         raise QuizgenError('No column names the students. Head one "student".')
-    times = _times(table, roles[TIME], deadline, day_first) if TIME in roles else {}
+    timed = table.rows if TIME in roles else ()
+    stamps = {n: cells[roles[TIME]].strip() for n, cells in timed if _identifiers(cells, people)}
+    times = _times({n: text for n, text in stamps.items() if text}, deadline, day_first)
+    if pasted:
+        return [
+            replace(
+                found,
+                source=f"{source}:{number}",
+                identifiers=(*found.identifiers, *_identifiers(cells, people)),
+                time=times.get(number),
+            )
+            for number, cells, found in pasted
+        ], []
     submissions: list[Submission] = []
-    open_ones: dict[tuple[tuple[str, ...], float | None], dict[tuple[str, str], Answer]] = {}
+    open_ones: dict[tuple[tuple[str, ...], datetime | None], dict[tuple[str, str], Answer]] = {}
     rows: list[tuple[int, tuple[str, ...], dict[tuple[str, str], Answer]]] = []
     for number, cells in table.rows:
-        named = person_in(cells, people).identifiers
-        identifiers = tuple(text for kind, text in named.items() if kind != CANVAS)
+        identifiers = _identifiers(cells, people)
         question, part = (cells[roles[r]].strip() if r in roles else "" for r in (QUESTION, PART))
         if is_long:
             places = {roles[ANSWER]: (question, part)}
@@ -70,6 +84,19 @@ def read_submissions(
         h for k, h in enumerate(table.header) if k not in used and h.strip() and not role_of(h)
     ]
     return submissions, [] if is_long else unused
+
+
+def _identifiers(cells: Sequence[str], people: Mapping[str, int]) -> tuple[str, ...]:
+    named = person_in(cells, people).identifiers
+    return tuple(text for kind, text in named.items() if kind != CANVAS)
+
+
+def _pasted_files(table: Table) -> Iterator[tuple[int, Sequence[str], Submission]]:
+    """A form may ask for the whole answer file in one box."""
+    for number, cells in table.rows:
+        for cell in cells:
+            for found in submissions_in("", cell) if "\n" in cell else ():
+                yield number, cells, found
 
 
 def _answer_columns(table: Table, labels: Labels, by_row: bool) -> dict[int, tuple[str, str]]:
@@ -109,28 +136,31 @@ def _answer(
         return Answer(*place, f"the date {text.removesuffix(' 00:00:00')}", AS_DATE)
     if _FORMULA_ERROR.fullmatch(text):
         return Answer(*place, text, AS_FORMULA)
+    if re.fullmatch(r"\(\d+(\.\d+)?\)", text):
+        return Answer(*place, text, AS_ACCOUNTS)
     return Answer(*place, text, AS_DATE if _looks_like_a_date(text) else "")
 
 
 def _looks_like_a_date(text: str) -> bool:
     if re.fullmatch(r"[0-9]{5}", text):
         # A spreadsheet puts 1/2 in the current year, and may then show it as a count of days.
-        return abs(int(text) - (date.today() - _DAY_ZERO).days) < 800
+        return abs(int(text) - (datetime.now() - _DAY_ZERO).days) < 800
     return len(text) < 40 and bool(_DATE.fullmatch(text))
 
 
 def _times(
-    table: Table, column: int, deadline: Deadline, day_first: bool | None
-) -> Mapping[int, float]:
+    texts: Mapping[int, str], deadline: Deadline, day_first: bool | None
+) -> Mapping[int, datetime]:
     """By row. With no deadline, times that cannot be read are no loss: the rows are in order."""
-    texts = {number: cells[column].strip() for number, cells in table.rows if cells[column].strip()}
     if day_first is None:
         day_first = next(_day_comes_first(texts.values()), None)
-    times, zone, seen = {}, deadline.zone, dict[str, float]()
+    times, zone, seen = {}, deadline.zone, dict[str, datetime]()
     for number, text in texts.items():
         try:
-            if text not in seen:
-                seen[text] = read_time(text, zone, day_first).timestamp()
+            if re.fullmatch(r"[0-9]{5}[.,][0-9]{1,20}", text):
+                seen[text] = _DAY_ZERO + timedelta(float(text.replace(",", ".")))
+            elif text not in seen:
+                seen[text] = read_time(text, zone, day_first)
             times[number] = seen[text]
         except ValueError as error:
             if not deadline.due:

@@ -4,24 +4,30 @@ import hashlib
 import json
 import os
 import time
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator
 from contextlib import ExitStack
 from dataclasses import dataclass
 from enum import StrEnum
 from pathlib import Path
 
-from quizgen.course.answer_file import read_answer_files
 from quizgen.course.answer_tables import read_submissions
 from quizgen.course.assignment import Assignment, Track, untracked
 from quizgen.course.origins import Origin, Origins, read_worksheet
 from quizgen.course.scoring import record_marks, standing_rulings
 from quizgen.course.students import Student
-from quizgen.course.submissions import Answer, Labels, Submission
+from quizgen.course.submissions import (
+    Answer,
+    Labels,
+    Submission,
+    stored_submissions,
+    submissions_in,
+)
 from quizgen.course.tables import decode, is_workbook, read_tables
 from quizgen.course.uploads import Upload, entered_text, find_uploads, opened
 from quizgen.course.words import counted, listed
 from quizgen.errors import QuizgenError
+from quizgen.render.characters import printable
 
 _LONGEST_ANSWER = 50_000
 _LONGEST_ANSWER_FILE = 2_000_000
@@ -111,6 +117,7 @@ class _Intake:
         self.notes: list[str] = []
         self._now = time.time()
         self._timing: Counter[str] = Counter()
+        self._history: dict[Student, list[str]] = defaultdict(list)
 
     def take(self, upload: Upload) -> Iterator[Outcome]:
         origin = self.origins.of(upload.name)
@@ -144,10 +151,14 @@ class _Intake:
 
     def _read(self, upload: Upload) -> list[Submission]:
         content, source = upload.read(), upload.source
-        if not is_workbook(content) and len(content) < _LONGEST_ANSWER_FILE:
-            text = entered_text(decode(content)[0])
-            if found := _answer_files(source, text):
-                return found
+        may_be_text = not is_workbook(content) and len(content) < _LONGEST_ANSWER_FILE
+        # A form's table may hold answer files in its cells, which only its rows tell apart.
+        if source.lower().endswith((".csv", ".tsv")) and (found := self._tables(source, content)):
+            return found
+        found = submissions_in(source, entered_text(decode(content)[0])) if may_be_text else []
+        return found or self._tables(source, content)
+
+    def _tables(self, source: str, content: bytes) -> list[Submission]:
         submissions = []
         tables = read_tables(content, formulas=True)
         for number, table in enumerate(tables, 1):
@@ -165,7 +176,7 @@ class _Intake:
     def _judged(self, submission: Submission, origin: Origin | None) -> Outcome:
         source, identifiers = submission.source, submission.identifiers
         if submission.assignment not in (None, self.assignment.id):
-            stated = f'"{submission.title}" ({submission.assignment or "no id"})'
+            stated = f'"{submission.title[:_LONGEST_QUOTE]}" ({submission.assignment or "no id"})'
             ours = f'"{self.assignment.plan.title}" ({self.assignment.id})'
             return Outcome(source, Fate.OTHER_ASSIGNMENT, detail=f"It is for {stated}, not {ours}.")
         students = list(dict.fromkeys(filter(None, map(self.directory.find, identifiers))))
@@ -200,58 +211,36 @@ class _Intake:
     def _kept(
         self, source: str, student: Student, answers: list[Answer], origin: Origin, detail: str
     ) -> Outcome:
-        store = self.assignment.store
-        content = json.dumps(answers)
-        identity = json.dumps(
-            [[a[:3] for a in answers], origin.time, origin.marked_late, origin.receipt]
-        )
-        digest = hashlib.sha256(identity.encode()).hexdigest()[:32]
-        earlier = store.rows(
-            "SELECT digest, source, answers, coalesce(time, received) FROM submissions"
-            " WHERE student = ? ORDER BY 4, id",
-            student.id,
-        )
-        when = self._now if origin.time is None else origin.time
+        stated = origin.time.isoformat() if origin.time else None
+        identity = [[answer[:3] for answer in answers], stated, origin.marked_late, origin.receipt]
+        digest = hashlib.sha256(json.dumps(identity).encode()).hexdigest()[:32]
+        # Going back to earlier answers, further down one table or folder, is a new submission.
+        history = self._history[student]
+        history += [digest] * (history[-1:] != [digest])
+        digest += "" if stated else "+" * (history.count(digest) - 1)
+        earlier = stored_submissions(self.assignment, student)
         texts = {answer[:2]: answer.text for answer in answers}
-        for position, (other, first_source, _, _) in enumerate(earlier):
-            if other == digest:
-                notes = [] if first_source == source else [f"It repeats {first_source}."]
-                if later := [row[1] for row in earlier[position + 1 :] if _differs(texts, row[2])]:
-                    notes.append(f"The later {later[-1]} counts.")
-                return Outcome(source, Fate.DUPLICATE, student, " ".join(notes))
-        store.run(
+        rivals = [s for s in earlier if any(texts.get(a[:2], a.text) != a.text for a in s.answers)]
+        if same := next((stored for stored in earlier if stored.digest == digest), None):
+            notes = [] if same.source == source else [f"It repeats {same.source}."]
+            if rivals and earlier.index(rivals[-1]) > earlier.index(same):
+                notes.append(f"The later {rivals[-1].source} counts.")
+            return Outcome(source, Fate.DUPLICATE, student, " ".join(notes))
+        self.assignment.store.run(
             "INSERT INTO submissions VALUES (NULL, ?, ?, ?, ?, ?, ?, ?)",
-            *(student.id, digest, source, origin.time, origin.marked_late, self._now, content),
+            *(student.id, digest, printable(source), stated, origin.marked_late, self._now),
+            json.dumps(answers),
         )
         if self.deadline.periods_late(origin.time, origin.marked_late):
-            self._timing["marked" if origin.time is None else "late"] += 1
-        elif origin.time is None and origin.marked_late is None:
+            self._timing["late" if stated else "marked"] += 1
+        elif not stated and origin.marked_late is None:
             self._timing["untimed"] += 1
-        if rivals := [row for row in earlier if _differs(texts, row[2])]:
-            _, rival, _, rival_time = rivals[-1]
-            which = "That is the later" if rival_time > when else "This is the later"
-            detail = f"A resubmission: {rival} has other answers. {which}. {detail}".strip()
+        if rivals:
+            order = self.deadline.instant(origin.time) if origin.time else self._now
+            which = "That one" if rivals[-1].order > order else "This one"
+            other = f"A resubmission, or a duplicate of {rivals[-1].source} with other answers."
+            detail = f"{other} {which} is the later. {detail}".strip()
         return Outcome(source, Fate.GRADED, student, detail)
-
-
-def _answer_files(source: str, text: str) -> list[Submission]:
-    return [
-        Submission(
-            source=source,
-            identifiers=(file.student,),
-            answers=[
-                Answer(q, *pair) for q, parts in file.answers.items() for pair in parts.items()
-            ],
-            assignment=file.assignment,
-            title=file.title[:_LONGEST_QUOTE],
-            strays=file.strays,
-        )
-        for file in read_answer_files(text)
-    ]
-
-
-def _differs(texts: dict[tuple[str, str], str], stored: str) -> bool:
-    return any(texts.get((q, part), text) != text for q, part, text, _ in json.loads(stored))
 
 
 def _quoted(texts: list[str]) -> str:

@@ -5,12 +5,13 @@ import os
 import secrets
 from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from pathlib import Path
 
 from quizgen.bank.bank import load_bank
 from quizgen.bank.template import Template
-from quizgen.course.assignment import Assignment, Track, untracked
+from quizgen.course.assignment import Assignment, Track, open_assignment, untracked
 from quizgen.course.dealing import Dealer
 from quizgen.course.handout import write_handout
 from quizgen.course.plan import Plan, read_plan
@@ -47,6 +48,7 @@ def issue(
     Run again, it adds new students and questions, and changes nothing that was issued.
     """
     people, notes = _people(roster, count)
+    bank = bank or _issued_bank(out)
     templates = load_bank(bank)
     plan = read_plan(Path(file), templates)
     with Assignment(Store(Path(out), create=True)) as assignment:
@@ -73,6 +75,13 @@ def issue(
             notes += _shared_variants(assignment)
         handout = write_handout(assignment)
         return Issued(assignment.plan, len(assignment.students), added, handout, tuple(notes))
+
+
+def _issued_bank(folder: PathLike) -> str | None:
+    with suppress(QuizgenError), open_assignment(folder) as assignment:
+        bank = assignment.store.setting("bank")
+        return str(bank) if bank and Path(bank).is_dir() else None
+    return None
 
 
 def _people(roster: PathLike | None, count: int | None) -> tuple[Sequence[Person], list[str]]:

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Mapping
 from dataclasses import dataclass, field
-from datetime import tzinfo
+from datetime import datetime, tzinfo
 from pathlib import Path
 
 from quizgen.course.columns import TIME, role_of
@@ -32,7 +32,7 @@ class Origin:
     # The uploader as the LMS names them, and the students whom that may be. None is "cannot tell".
     uploader: str = ""
     candidates: tuple[Student, ...] | None = None
-    time: float | None = None
+    time: datetime | None = None
     # Canvas gives no time, but says whether the work was late.
     marked_late: bool | None = None
     # Tells two uploads of the same answers apart.
@@ -123,8 +123,8 @@ def read_worksheet(path: Path, directory: Directory, zone: tzinfo) -> dict[str, 
     return participants
 
 
-def _moment(text: str, zone: tzinfo) -> float | None:
+def _moment(text: str, zone: tzinfo) -> datetime | None:
     try:
-        return read_time(text, zone).timestamp()
+        return read_time(text, zone)
     except ValueError:
         return None

@@ -68,7 +68,8 @@ def person_columns(table: Table) -> dict[str, int]:
         if (role := role_of(heading)) in (*IDENTIFIERS, STUDENT, NAME, FIRST_NAME, LAST_NAME):
             columns.setdefault(role, position)
     headings = set(map(squeezed, table.header))
-    if OTHER in columns and headings & {"sisloginid", "sisuserid"}:
+    points_row = any(is_points_row(cells) for _, cells in table.rows[:2])
+    if OTHER in columns and (points_row or headings & {"sisloginid", "sisuserid"}):
         columns[CANVAS] = columns.pop(OTHER)
     elif "starttime" in headings:
         # Microsoft Forms numbers its responses under "ID".

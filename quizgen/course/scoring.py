@@ -12,6 +12,7 @@ from quizgen.course.assignment import Assignment, Item
 from quizgen.course.marks import Marks, PartMark
 from quizgen.course.store import packed
 from quizgen.course.students import Student
+from quizgen.course.submissions import stored_submissions
 from quizgen.result import PartResult
 
 UNREADABLE, UNDECIDED = "could not be read", "could not be decided"
@@ -92,20 +93,17 @@ def _entries(
 ) -> dict[PartKey, Entry] | None:
     """For each part the latest answer counts. One that is merely repeated keeps its first time."""
     deadline = assignment.plan.deadline
-    rows = assignment.store.rows(
-        "SELECT time, marked_late, answers FROM submissions WHERE student = ?"
-        " ORDER BY coalesce(time, received), id",
-        student.id,
-    )
+    submissions = stored_submissions(assignment, student)
     entries: dict[PartKey, Entry] = {}
-    for when, marked_late, answers in rows:
-        late = int(lateness.value or 0) if lateness else deadline.periods_late(when, marked_late)
-        for question, part, text, suspicion in json.loads(answers):
+    for stored in submissions:
+        late = deadline.periods_late(stored.time, stored.marked_late)
+        late = int(lateness.value or 0) if lateness else late
+        for question, part, text, suspicion in stored.answers:
             before = entries.get((question, part))
             # Work too late to earn anything does not take the place of work that did.
             if not before or (before.text != text and deadline.penalty(late) < 1):
                 entries[question, part] = Entry(text, suspicion, late)
-    return entries if rows else None
+    return entries if submissions else None
 
 
 def _marked(

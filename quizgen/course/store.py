@@ -23,7 +23,7 @@ _TABLES = (
     "papers (student TEXT, question TEXT, variant INTEGER, PRIMARY KEY (student, question))"
     " WITHOUT ROWID",
     # These two are only ever added to. The marks derive from them and from the variants.
-    "submissions (id INTEGER PRIMARY KEY, student TEXT, digest TEXT, source TEXT, time REAL,"
+    "submissions (id INTEGER PRIMARY KEY, student TEXT, digest TEXT, source TEXT, time TEXT,"
     " marked_late INTEGER, received REAL, answers TEXT, UNIQUE (student, digest))",
     "rulings (id INTEGER PRIMARY KEY, student TEXT, made REAL, ruling TEXT, UNIQUE (student, id))",
     "marks (student TEXT PRIMARY KEY, parts BLOB, total TEXT, reason TEXT, awaiting INTEGER)",

@@ -1,13 +1,16 @@
 """Submissions as they were read, and the questions and parts that their labels stand for."""
 
+import json
 import re
 from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
+from datetime import datetime
 from functools import cached_property
 from string import ascii_lowercase
 from typing import NamedTuple
 
+from quizgen.course.answer_file import read_answer_files
 from quizgen.course.assignment import Assignment
 from quizgen.course.columns import squeezed
 from quizgen.course.students import Student
@@ -28,11 +31,54 @@ class Submission:
     # All that it names its student by.
     identifiers: tuple[str, ...]
     answers: Sequence[Answer]
-    time: float | None = None
+    time: datetime | None = None
     # The id and title that an answer file states. A table states none.
     assignment: str | None = None
     title: str = ""
     strays: tuple[str, ...] = ()
+
+
+class Stored(NamedTuple):
+    digest: str
+    source: str
+    answers: list[Answer]
+    time: datetime | None
+    marked_late: bool | None
+    # Its time or, if it has none, when it was graded.
+    order: float
+
+
+def submissions_in(source: str, text: str) -> list[Submission]:
+    """One for each answer file in a text."""
+    return [
+        Submission(
+            source=source,
+            identifiers=(file.student,),
+            answers=[
+                Answer(q, *pair) for q, parts in file.answers.items() for pair in parts.items()
+            ],
+            assignment=file.assignment,
+            title=file.title,
+            strays=file.strays,
+        )
+        for file in read_answer_files(text)
+    ]
+
+
+def stored_submissions(assignment: Assignment, student: Student) -> list[Stored]:
+    """The earliest first."""
+    rows = assignment.store.rows(
+        "SELECT digest, source, answers, time, marked_late, received FROM submissions"
+        " WHERE student = ? ORDER BY id",
+        student.id,
+    )
+    found = []
+    for digest, source, data, stated, marked_late, received in rows:
+        answers = [Answer(*answer) for answer in json.loads(data)]
+        time = datetime.fromisoformat(stated) if stated else None
+        order = assignment.plan.deadline.instant(time) if time else received
+        found.append(Stored(digest, source, answers, time, marked_late, order))
+    return sorted(found, key=lambda stored: stored.order)
 
 
 class Labels:

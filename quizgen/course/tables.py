@@ -65,10 +65,13 @@ def read_tables(content: bytes, *, formulas: bool = False) -> list[Table]:
     if content.startswith(_OLD_EXCEL):
         raise QuizgenError("This is an old Office file. Save it as .xlsx or CSV.")
     text, encoding = decode(content)
-    if "\0" in text or content.startswith((b"%PDF", b"PK\3\4")):
-        raise QuizgenError("This is not text, CSV or an .xlsx workbook.")
-    # Excel's own way to name the separator. The line stays, so that rows keep their numbers.
-    text = re.sub(r'\A"?sep=."?(?=[\r\n])', "", text)
+    if content.startswith((b"%PDF", b"PK\3\4")) or "\0" in text[:16]:
+        raise QuizgenError("This is not plain text, CSV or an .xlsx workbook.")
+    if "\0" in text:
+        number = text.count("\n", 0, text.index("\0")) + 1
+        raise QuizgenError(f"Line {number} holds a NUL byte, so this is not plain text.")
+    # Neither the fence round a pasted table nor Excel's note of the separator is a row.
+    text = re.sub(r'(?m)^(```\w*|\A"?sep=."?)(?=[\r\n]|\Z)', "", text)
     delimiter = max(_DELIMITERS, key=lambda candidate: _promise(text[:100_000], candidate))
     rows = list(_split(text, delimiter))
     start = _header_position(rows)
@@ -122,7 +125,11 @@ def _header_position(rows: Rows) -> int:
     """The first of the top rows with the most known headings, or -1."""
     scores = [_known_headings(cells) for _, cells in rows[:_ROWS_ABOVE_A_HEADER]]
     if any(scores):
-        return scores.index(max(scores))
+        best = scores.index(max(scores))
+        # In a plain list, a student may be called Sid.
+        above = rows[best - 1][1] if best and scores[best] == 1 else []
+        listed = len(above) == len(rows[best][1]) and re.fullmatch(r"[a-z\d]\S*", above[0])
+        return -1 if listed else best
     # Headings in another language stand just above the first email address.
     for position, (_, cells) in enumerate(rows[:_ROWS_ABOVE_A_HEADER]):
         if any("@" in cell for cell in cells):

@@ -205,9 +205,9 @@ def test_what_a_spreadsheet_did_to_an_answer_is_flagged(issued):
 
 def test_dates_in_a_csv_are_flagged_but_not_fractions(issued):
     serial = str((date.today() - date(1899, 12, 30)).days)
-    rows = [["s001", "01/02/2026", "2026-03-04", serial], ["s002", "1/2", "3-4", "12"]]
+    rows = [["s001", "01/02/2026", "2026-03-04", serial], ["s002", "1/2", "3-4", "(1.5)"]]
     result = issued.grade(issued.table([["student", "sum", "double", "value"], *rows]))
-    assert result.awaiting_review == 3
+    assert result.awaiting_review == 4
     assert all("date" in part.review for part in issued.parts("s001").values())
 
 
@@ -265,12 +265,14 @@ def test_work_too_late_to_count_erases_nothing(course):
         ("2026/09/22 6:30:00 AM GMT+2", 2),
         ("9/22/2026 0:10:00", Fraction(9, 5)),
         ("21.09.2026 23:10 CDT", 2),
+        ("46286.99", 2),
+        ("46287.01", Fraction(9, 5)),
     ],
 )
 def test_a_form_s_times_and_zones(course, time, points):
     course.issue(POLICY)
     rows = [["Timestamp", "student", "sum"], [time, "s001", course.right("s001")["sum"]]]
-    result = course.grade(course.table(rows, "form_2026_09_22.csv"))
+    result = course.grade(course.table([*rows, ["Total"]], "form_2026_09_22.csv"))
     assert course.points() == {"s001": points}
     assert "Check that students cannot edit it" in result.notes[-1]
 
@@ -312,3 +314,27 @@ def test_escape_codes_never_reach_the_terminal(issued, cli):
         output = cli(*command, color=True).output
         assert "]0;x" in output
         assert not set(output) & set("\x1b\x07\x9b")
+
+
+def test_going_back_to_an_earlier_answer_further_down_a_table(issued):
+    right = issued.right("s001")["sum"]
+    table = issued.table([["student", "sum"], *(["s001", x] for x in (right, "1", right, right))])
+    assert issued.fates(table) == ["graded", "graded", "graded", "duplicate"]
+    assert issued.fates(table) == ["duplicate"] * 4
+    assert issued.points() == {"s001": 2}
+
+
+def test_answer_files_pasted_into_a_form(issued):
+    rows = [[f"{id}@example.edu", issued.text(id)] for id in ("s001", "s002")]
+    rows += [["s003@example.edu", issued.text("s001", sum="1")]]
+    fates = issued.fates(issued.table([["Email", "Paste your file"], *rows]))
+    assert fates == ["graded", "graded", "not the uploader's"]
+    assert issued.points() == {"s001": 10, "s002": 10}
+
+
+def test_correcting_the_time_zone_moves_the_lms_s_times_with_the_deadline(course, cli):
+    course.issue(POLICY)
+    course.grade(course.zip({blackboard("21-23-30-00"): course.text("s001")}))
+    course.edit("quiz.yaml", "America/Chicago", "Asia/Tokyo")
+    cli("regrade", "quiz", "--apply")
+    assert course.points() == {"s001": 10}

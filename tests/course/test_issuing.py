@@ -33,6 +33,10 @@ def test_late_enrolments_and_new_questions_change_nothing_issued(issued, cli):
     assert len(read_pack(Path("quiz/handout")).problems_of("s004")) == 3
 
 
+def test_issuing_again_remembers_the_bank(issued):
+    assert len(issue("quiz.yaml", "quiz", roster=issued.write("r", "s009")).added) == 1
+
+
 def test_another_assignment_is_not_issued_into_the_same_folder(issued):
     with pytest.raises(QuizgenError, match='already holds "Quiz 2"'):
         issued.issue(questions="questions: [coin]")

@@ -43,6 +43,10 @@ def test_names_survive_their_encoding(course, encoding):
     assert person.name == "Zoë Müller"
 
 
+def test_a_login_that_is_also_a_heading_loses_nobody(course):
+    assert len(roster_of(course, "ann\nsid\nbo\n")) == 3
+
+
 def test_headings_in_an_unknown_language_leave_the_emails(course):
     people = roster_of(course, "Imię,Nazwisko,Adres\nA,B,a@example.edu\nC,D,c@example.edu\n")
     assert [p.identifiers for p in people] == [{"email": f"{x}@example.edu"} for x in "ac"]
