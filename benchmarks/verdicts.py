@@ -43,11 +43,11 @@ def _graders(case: Case) -> Callable[[], object]:
     return partial(check, case.reference, case.answer, case.variables)
 
 
-def _sympy(case: Case) -> Callable[[], object]:
+def _sympy(case: Case, tuned: bool = False) -> Callable[[], object]:
+    """Tuned, it is spared the import of all SymPy that parse_expr makes on each call."""
     names = {name: sympy.Symbol(name, **_ASSUMED[kind]) for name, kind in case.variables.items()}
     syntax = (*standard_transformations, convert_xor)
-    # Given no namespace, parse_expr would import all of SymPy into a new one on each call.
-    namespace = dict(vars(sympy))
+    namespace = dict(vars(sympy)) if tuned else None
 
     def mark() -> object:
         key, answer = (parse_expr(text, names, syntax, namespace) for text in case[:2])
@@ -90,6 +90,7 @@ def _openedx_calc(case: Case) -> Callable[[], object]:
 TOOLS: dict[str, Tool] = {
     "graders": _graders,
     "SymPy": _sympy,
+    "SymPy, tuned": partial(_sympy, tuned=True),
     "math-verify": _math_verify,
     "openedx-calc": _openedx_calc,
 }
@@ -133,8 +134,8 @@ def main(seed: int = 1, count: int = 300) -> None:
     times["2:1 mix"] = {n: (2 * times["numbers"][n] + times["formulas"][n]) / 3 for n in TOOLS}
     for kind, by_tool in times.items():
         ours = by_tool.pop("graders")
-        fastest = min(by_tool, key=by_tool.__getitem__)
-        print(f"{kind}: {by_tool[fastest] / ours:.0f} times as fast as {fastest}, the fastest peer")
+        ratios = (f"{seconds / ours:.0f}× {name}" for name, seconds in by_tool.items())
+        print(f"{kind}: {'; '.join(ratios)}")
 
 
 if __name__ == "__main__":

@@ -34,7 +34,16 @@ _PARTS: list[tuple[str, dict[str, Any]]] = [
     ("y - X@beta", {"variables": _GLM, "tolerance": "1%"}),
 ]
 # Each byte past ASCII stands for one of these, so that mutations soon reach the whole grammar.
-_PIECES = [r"exp(", r"log(", r"ln", r"sqrt(", r"sin", r"tanh(", r"erf(", r"asin(", r"acosh(", r"gamma(", r"lgamma(", r"choose(", r"floor(", r"abs(", r"max(", r"min(", r"sum(", r"prod(", r"mean(", r"c(", r"t(", r"dot(", r"root(", r"xlogy(", r"beta(", r"length(", r"lg(", r",i,1,n)", r",j,1,i)", r",k,1,99)", r"_i", r"_j", r"_{ij}", r"[i]", r"[i,]", r"^T", r"^(", r"^{", r"^-1", r"9^9", r"10^", r"1e-9", r"e999", r"0,5", r"1,000", r"0.5", r"400!", r"1:9", r"5C2", r"mu", r"beta", r"sigma", r"pi", r"ybar", r".sum()", r".T", r"np.", r"%*%", r"\frac{", r"}{", r"\sqrt[", r"\binom", r"\sum_{i=1}^n", r"\prod_", r"\left(", r"\right)", r"\left|", r"\right|", r"\cdot", r"\times", r"\approx", r"\bar", r"\hat{", r"\mathrm{", r"\begin{pmatrix}", r"\end{pmatrix}", r"\\", r"\over", r"\choose", r"\log_", r"\,", r"[1]", r">>>", r"Σ", r"Π", r"√", r"∛", r"²", r"⁻¹", r"ⁿ", r"ᵀ", r"ᵢ", r"₁", r"½", r"−", r"×", r"·", r"≈", r"μ", r"β", r"π", r"ȳ", r"°", r"⌊", r"⌋", r"∝", r"０", r"…", r"+x-x", r"*1", r"/0", r")))", r"((("]
+_SPELLINGS = r"""
+    exp( log( ln sqrt( sin tanh( erf( asin( acosh( gamma( lgamma( choose( floor( abs( max( min(
+    sum( prod( mean( c( t( dot( root( xlogy( beta( length( lg( ,i,1,n) ,j,1,i) ,k,1,99) _i _j
+    _{ij} [i] [i,] ^T ^( ^{ ^-1 9^9 10^ 1e-9 e999 0,5 1,000 0.5 400! 1:9 5C2 mu beta sigma pi
+    ybar .sum() .T np. %*% \frac{ }{ \sqrt[ \binom \sum_{i=1}^n \prod_ \left( \right) \left|
+    \right| \cdot \times \approx \bar \hat{ \mathrm{ \begin{pmatrix} \end{pmatrix} \\ \over
+    \choose \log_ \, [1] >>> Σ Π √ ∛ ² ⁻¹ ⁿ ᵀ ᵢ ₁ ½ − × · ≈ μ β π ȳ ° ⌊ ⌋ ∝ ０ … +x-x *1 /0 )))
+    (((
+"""
+_PIECES = _SPELLINGS.split()
 
 
 def text_of(data: bytes) -> str:

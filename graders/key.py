@@ -2,7 +2,7 @@
 
 from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import replace
-from functools import lru_cache
+from functools import lru_cache, partial
 
 from graders.advice import advise
 from graders.answer import Answer, Target
@@ -11,8 +11,9 @@ from graders.domains import variables_of
 from graders.maths.arrays import shape_of
 from graders.maths.balls import with_enough_precision
 from graders.maths.errors import MathsError, ReadError, TooHard, Undefined, WrongShape
-from graders.maths.reading import parse
+from graders.maths.reading import Reading, parse
 from graders.maths.tree import Node, free_names
+from graders.numeric import at_a_glance
 from graders.quantity import Quantity
 from graders.rules import Form, Kind, Rules
 from graders.symbolic import UpTo
@@ -40,23 +41,33 @@ class Key:
             return Verdict(Status.INVALID, error=error)
         sides = reading.sides
         try:
-            if sides == (self.target,) or self.answer(sides).matches(self.target):
+            if self._is_matched_by(sides):
                 return Verdict(Status.CORRECT, sides)
         except WrongShape as error:
             return Verdict(Status.INVALID, sides, ReadError(f"This {error}.", advice=self._form()))
         except TooHard as error:
-            advice = Advice("too-hard", f"This {error}, so it is not marked. Try a simpler form.")
-            return Verdict(Status.UNDECIDED, sides, advise=lambda: advice)
+            said = f"This {error}, so it is not marked. Try a simpler form."
+            return Verdict(Status.UNDECIDED, sides, advise=partial(Advice, "too-hard", said))
         except Undefined:
             pass
-        return Verdict(
-            Status.INCORRECT,
-            sides,
-            advise=lambda: advise(text, reading, self.answer(sides), self.target),
-        )
+        return Verdict(Status.INCORRECT, sides, advise=partial(self._advice, text, reading))
+
+    def _advice(self, text: str, reading: Reading) -> Advice:
+        return advise(text, reading, self.answer(reading.sides), self.target)
 
     def answer(self, sides: tuple[Node, ...]) -> Answer:
         return Answer(sides, self.rules, self.tolerance)
+
+    def _is_matched_by(self, sides: tuple[Node, ...]) -> bool:
+        target = self.target
+        if not isinstance(target, Quantity):
+            if sides == (target,):
+                return True
+        elif len(sides) == 1 and self.tolerance is DEFAULT and self.rules.form != "exact":
+            mark = at_a_glance(sides[0], target)
+            if mark is not None:
+                return mark
+        return self.answer(sides).matches(target)
 
     def _form(self) -> str:
         if self.rules.shape:

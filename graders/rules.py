@@ -21,6 +21,7 @@ Kind = Literal["number", "vector", "formula", "choice"]
 Form = Literal["decimal", "exact"]
 
 _ROOM_FOR_AN_ENTRY = 40
+_STEPS_FOR_POINTS = 20_000
 _PROPORTIONAL = re.compile(r"∝|\\propto")
 _PLUS_CONSTANT = re.compile(r"(?<=.)\+ ?\\?([cCkK]|const|constant)$")
 
@@ -69,7 +70,8 @@ class Rules:
     @cached_property
     def budget(self) -> int:
         """The steps that marking one answer may take."""
-        return ANSWER_BUDGET + _ROOM_FOR_AN_ENTRY * sum(self.shape)
+        formula = _STEPS_FOR_POINTS if self.kind == "formula" else 0
+        return ANSWER_BUDGET + formula + _ROOM_FOR_AN_ENTRY * sum(self.shape)
 
     def forbids(self, op: str) -> bool:
         return any(op == name or op in VARIANTS.get(name, ()) for name in self.forbid)

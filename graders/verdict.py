@@ -30,7 +30,7 @@ class Advice(NamedTuple):
     counterexample: str = ""
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, init=False)
 class Verdict:
     status: Status
     # The sides of `a = b ≈ c`, as they were read.
@@ -40,6 +40,19 @@ class Verdict:
     choice: int | None = None
     # Advice costs more than the mark, so it is worked out only when asked for.
     advise: Callable[[], Advice] = field(default=Advice, compare=False, repr=False)
+
+    def __init__(
+        self,
+        status: Status,
+        sides: tuple[Node, ...] = (),
+        error: ReadError | None = None,
+        choice: int | None = None,
+        advise: Callable[[], Advice] = Advice,
+    ) -> None:
+        # The one that a frozen dataclass is given takes a twentieth of the time to mark a number.
+        fields = self.__dict__
+        fields["status"], fields["sides"], fields["error"] = status, sides, error
+        fields["choice"], fields["advise"] = choice, advise
 
     @cached_property
     def _advice(self) -> Advice:

@@ -40,7 +40,7 @@ class ArithmeticReader(AtomReader, ABC):
         sign = self.kind
         while True:
             if sign == "-" or sign == "+":
-                self.take()
+                self.at += 1
             term = self.signed()
             if self.kind in _CONTINUES_PRODUCT:
                 term = self.product(term)
@@ -59,7 +59,7 @@ class ArithmeticReader(AtomReader, ABC):
             if summing and self._starts_sibling_sum(summing):
                 break
             if kind == "*" or kind == "·":
-                self.take()
+                self.at += 1
                 self._append(factors, self.signed(), kind)
             elif kind == "/":
                 self.take()
@@ -149,6 +149,7 @@ class ArithmeticReader(AtomReader, ABC):
 
     def signed(self) -> Node:
         """signed = ("+" | "-") signed | atom {postfix} ["^" signed]"""
+        # Callers may step past an operator and leave `kind` for this to set.
         at, tokens = self.at, self.tokens
         kind, node = tokens[at]
         depth = self.depth
@@ -159,6 +160,7 @@ class ArithmeticReader(AtomReader, ABC):
             self.at = at + 1
             self.kind = tokens[at + 1][0]
         else:
+            self.kind = kind
             self.descend()
             if kind == "-" or kind == "+":
                 self.take()

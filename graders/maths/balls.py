@@ -146,6 +146,8 @@ class Balls(Evaluator[Real]):
     def _moderate(self, x: Real) -> arb:
         """The argument of a function, as a ball."""
         self.budget.left -= self.cost
+        if type(x) is fmpq and x.height_bits() < LOWEST // 4:
+            return arb(x)
         ball = x if type(x) is arb else arb(x)
         size = abs(ball)
         if size < _LARGEST_ARGUMENT:
@@ -213,7 +215,11 @@ class Balls(Evaluator[Real]):
         if n.bit_length() > 128:
             raise TooHard("holds a number that is too large")
         self.budget.spend(n.bit_length() * (1 + self.cost // 10))
-        return arb(base) ** n
+        ball = arb(base)
+        if n and ball.contains(0):
+            # flint gives up on a power of a ball around zero.
+            return arb(0, ball.abs_upper() ** n)
+        return ball**n
 
     def exp(self, x: Real) -> Real:
         return self._moderate(x).exp()
@@ -243,7 +249,7 @@ class Balls(Evaluator[Real]):
                 raise Pole("takes the factorial of a negative whole number")
             if n <= _LARGEST_EXACT_FACTORIAL:
                 return self._small(fmpq(math.factorial(n)))
-        self.budget.spend(self.cost * 15)
+        self.budget.spend(self.cost * 6)
         return _finite(self._moderate(x + 1).gamma())
 
     def binomial(self, n: Real, k: Real) -> Real:
@@ -346,7 +352,7 @@ _PRIMITIVES: dict[str, Callable[..., Real]] = {
     **{op: _everywhere(getattr(arb, op)) for op in ("sin", "cos", "atan", "asinh")},
     "sinh": _levelling(arb.sinh, 1, 1),
     "cosh": _levelling(arb.cosh, 1, 1),
-    "erf": _levelling(arb.erf, 2, 60),
+    "erf": _levelling(arb.erf, 2, 15),
     "asin": _within(arb.asin, lambda x: 1 - magnitude(x), closed=True),
     "acos": _within(arb.acos, lambda x: 1 - magnitude(x), closed=True),
     "atanh": _within(arb.atanh, lambda x: 1 - magnitude(x), closed=False),

@@ -22,6 +22,8 @@ from graders.maths.tree import (
 )
 
 _RENAMED = {"dot": "@", "pow": "^", "c": "vector"}
+_LEAVES = ("number", "name")
+_UNARY = {f.name for f in FUNCTIONS.values() if f.acts_on == "entry" and f.least == 1} - {"lg"}
 # After an unbracketed argument, these start a factor of their own.
 _APPLIED = ("function", "Σ", "Π", "√", "texroot")
 
@@ -31,7 +33,13 @@ class CallReader(ArithmeticReader):
 
     def call(self, function: Function) -> Node:
         """call = function ["_" base] ["^" power] (bracketed | bare argument)"""
-        first = self.at
+        first, tokens = self.at, self.tokens
+        if tokens[first + 1][0] == "(":
+            kind, argument = tokens[first + 2]
+            # Most calls are as short as log(2).
+            if function.name in _UNARY and kind in _LEAVES and tokens[first + 3][0] == ")":
+                self.at, self.kind = first + 4, tokens[first + 4][0]
+                return Call(function.name, (argument,))
         self.take()
         if self.kind == "(":
             return self._applied(function, self._arguments(function), first)
@@ -88,7 +96,7 @@ class CallReader(ArithmeticReader):
 
     def _script(self) -> Node:
         """A limit or a power that stops after one token, unless it is bracketed."""
-        if self.kind in ("name", "number"):
+        if self.kind in _LEAVES:
             return self.take()  # type: ignore[no-any-return]
         self.descend()
         return self.atom()
