@@ -105,7 +105,11 @@ def _papers(
         return
     from quizgen.render.worksheet import worksheet
 
-    chosen = [templates[id] for source in sources for id in templates.select(source)]
+    ids: list[str] = []
+    for source in sources:
+        # An id may be repeated on purpose, but topics overlap by accident.
+        ids += [id for id in templates.select(source) if id == source or id not in ids]
+    chosen = [templates[id] for id in ids]
     drawn = secrets.randbelow(10**9) if seed is None else seed
     yield worksheet(chosen, count or 1, seed=drawn, title=title or "Worksheet")
     if seed is None:

@@ -1,5 +1,6 @@
 """Problem text as an HTML fragment, in which only our own tags are markup."""
 
+import re
 from collections.abc import Sequence
 from functools import lru_cache
 from html import escape
@@ -15,6 +16,8 @@ from quizgen.render.math_breaks import with_breaks
 from quizgen.render.mathml import to_mathml
 
 Maths = Literal["mathml", "tex"]
+
+_STOP = re.compile(r"[.,;:?!)]{1,3}")
 
 
 @lru_cache(maxsize=1024)
@@ -33,6 +36,19 @@ def _render(tokens: Sequence[Token], maths: Maths) -> str:
     return printable(_RENDERER.render(tokens, markup.PARSER.options, {"maths": maths}))
 
 
+def _with_stop(mathml: str, following: Sequence[Token]) -> str:
+    """Takes in the punctuation after a formula, which a browser might put on the next line."""
+    mathml = with_breaks(mathml)
+    for token in following:
+        if token.type == "text" and (stop := _STOP.match(token.content)):
+            token.content = token.content[stop.end() :]
+            if mathml.startswith('<math class="long">'):
+                # Outside a formula that wraps, it would stand beside the first line.
+                return mathml.replace("</mrow></math>", f"<mtext>{stop[0]}</mtext></mrow></math>")
+            return f'<span class="unbroken">{mathml}{stop[0]}</span>'
+    return mathml
+
+
 class _Renderer(RendererHTML):
     """markdown-it calls the method that is named after each type of token."""
 
@@ -43,7 +59,11 @@ class _Renderer(RendererHTML):
         # Converted in either case, so that TeX which we refuse never reaches MathJax.
         mathml = to_mathml(tex, display)
         if env["maths"] == "mathml":
-            return with_breaks(mathml)
+            return (
+                with_breaks(mathml)
+                if display
+                else _with_stop(mathml, tokens[index + 1 : index + 2])
+            )
         return rf"\[{escape(tex)}\]" if display else rf"\({escape(tex)}\)"
 
     math_inline_double = math_inline

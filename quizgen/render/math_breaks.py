@@ -1,4 +1,4 @@
-"""Where a browser may break a long formula: before a relation or a sign, outside brackets."""
+"""Where a browser may break a long formula: between terms, factors and the entries of a list."""
 
 from functools import lru_cache
 from xml.etree.ElementTree import Element, SubElement, fromstring, tostring
@@ -16,16 +16,22 @@ def with_breaks(mathml: str) -> str:
     if sum(len(element.text or "") for element in formula.iter()) < _LONG:
         return mathml
     broken = Element("math", {**formula.attrib, "class": "long"})
-    group, depth, after_value = SubElement(broken, "mrow"), 0, False
+    group, after_value = SubElement(broken, "mrow"), False
+    # For each open bracket, whether it holds a list, as in (1, 2), or arguments, as in P(A, B).
+    lists: list[bool] = []
     for element in formula:
         operator = element.text if element.tag == "mo" else None
-        if operator in _BREAK_BEFORE and after_value and depth <= 0:
+        if operator in _BREAK_BEFORE and after_value and not lists:
             # At the start of a group it would otherwise be spaced like the sign of -1.
             element.set("form", "infix")
             group = SubElement(broken, "mrow")
+        ends_factor = element.tag == "mspace" and len(group) and group[-1].text == ")" and not lists
         group.append(element)
-        depth += (operator in ("(", "[", "{")) - (operator in (")", "]", "}"))
-        after_value = operator in (None, ")", "]", "}", "!", "|")
-        if operator in (",", ";") and depth <= 1:
+        if operator in ("(", "[", "{"):
+            lists.append(not after_value)
+        elif operator in (")", "]", "}") and lists:
+            lists.pop()
+        elif ends_factor or (operator in (",", ";") and all(lists)):
             group = SubElement(broken, "mrow")
+        after_value = operator in (None, ")", "]", "}", "!", "|")
     return tostring(broken, encoding="unicode", short_empty_elements=False)

@@ -48,7 +48,7 @@ class Pdf:
         for heading, question in paper.headed_questions():
             lines.append(_question(heading, question))
             for item in question.items:
-                lines.append(_part(item, f"[*Answer:* {to_typst(item.part.shown_key)}]"))
+                lines.append(_part(item, f"answer[*Answer:* {to_typst(item.part.shown_key)}]"))
             if question.problem.solution:
                 lines.append(f"#working[{to_typst(question.problem.solution)}]")
         return "\n".join([*lines, "#fill-sheet[This side is blank.]"])

@@ -18,6 +18,8 @@ _DISPLAY = (
     "else {{ pad(x: 1em, par(leading: 1em, hanging-indent: 1.5em, justify: false, "
     "math.equation(math.display(formula.body)))) }} }}));"
 )
+# A formula or piece of code of up to this many characters stays on one line.
+_NEVER_BROKEN = 24
 
 
 @lru_cache(maxsize=1024)
@@ -90,7 +92,8 @@ def _span(node: SyntaxTreeNode) -> str:
         case "text":
             return _text(node.content)
         case "code_inline":
-            return f"#raw({typst_string(node.content)});"
+            code = f"raw({typst_string(node.content)})"
+            return f"#box({code});" if len(node.content) <= _NEVER_BROKEN else f"#{code};"
         case "softbreak":
             return " "
         case "hardbreak":
@@ -100,7 +103,8 @@ def _span(node: SyntaxTreeNode) -> str:
         case "em":
             return f"#emph[{_phrase(node.children)}];"
         case markup.INLINE_MATHS:
-            return f"${to_typst_math(node.content)}$"
+            formula = f"${to_typst_math(node.content)}$"
+            return f"#box({formula});" if len(node.content) <= _NEVER_BROKEN else formula
         case markup.DISPLAY_MATHS:
             return _DISPLAY.format(to_typst_math(node.content))
     return _phrase(node.children)

@@ -38,7 +38,8 @@ def browser():
     if not (program := next(found, None)):
         pytest.skip("the browser tests need chromium on PATH")
     with api.sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=program)
+        with playwright.chromium.launch(executable_path=program) as browser:
+            yield browser
 
 
 @pytest.fixture(scope="module")

@@ -35,3 +35,13 @@ def test_a_long_formula_can_wrap_outside_brackets_only() -> None:
     formula = fromstring(inline_html(r"$-1000 + (2000 - 3000) = -4000 - 5000$"))
     pieces = ["".join(group.itertext()) for group in formula]
     assert pieces == ["−1000", "+(2000−3000)", "=−4000", "−5000"]
+
+
+def test_a_long_list_can_wrap_but_not_a_list_of_arguments() -> None:
+    formula = fromstring(inline_html(r"$P(A, B)\,P(C) = (1000, 2000)$"))
+    pieces = ["".join(group.itertext()) for group in formula]
+    assert pieces == ["P(A,B)", "P(C)", "=(1000,", "2000)"]
+
+
+def test_punctuation_stays_with_its_formula() -> None:
+    assert inline_html("$x$, so") == '<span class="unbroken"><math><mi>x</mi></math>,</span> so'

@@ -9,6 +9,8 @@
   set document(title: title)
   set text(font: "New Computer Modern", size: 11pt)
   set par(leading: 0.7em)
+  set list(spacing: 1em)
+  set enum(spacing: 1.1em)
   show heading: set text(size: 12pt)
   set page(
     paper: size,
@@ -71,6 +73,15 @@
   block(above: 0.8em, grid(columns: (3em, 1fr), row-gutter: 1em, ..cells.flatten()))
 }
 
+// Fractions at full size, since a marker reads these digit by digit.
+#let answer(body) = {
+  show math.equation: set text(top-edge: "bounds", bottom-edge: "bounds")
+  show math.equation.where(block: false): it => {
+    if it.body.func() == math.display(none).func() { it } else { math.equation(math.display(it.body)) }
+  }
+  body
+}
+
 #let working(body) = {
   block(above: 1.3em, sticky: true, emph[Working])
   body
@@ -84,6 +95,6 @@
     stroke: (_, y) => (bottom: if y == 0 { 0.8pt } else { 0.3pt + luma(70%) }),
     inset: (x: 0.5em, y: 0.55em),
     table.header(table.cell(colspan: 4, apart(strong(who), strong(code)))),
-    ..rows.pos().map(((label, id, key, worth)) => (label, aside(id), key, aside(worth))).flatten(),
+    ..rows.pos().map(((label, id, key, worth)) => (label, aside(id), answer(key), aside(worth))).flatten(),
   )
 })
