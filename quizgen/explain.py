@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from dataclasses import dataclass
 
+from graders.maths.algebra import tree_of
 from graders.maths.errors import MathsError
 from graders.maths.evaluator import Value
 from graders.maths.reading import entries
@@ -12,6 +13,7 @@ from quizgen.bank.records import PartRecord
 from quizgen.bank.template import PartTemplate
 from quizgen.draw.drawing import variant_of
 from quizgen.draw.keys import PartKey
+from quizgen.draw.typeset import Typesetter
 from quizgen.draw.writer import Writer
 from quizgen.problem import Part, Problem
 from quizgen.result import PartResult
@@ -25,6 +27,8 @@ class Contrast:
     step: str
     # The entry that is shown, counted from 1, or 0 for the whole step.
     entry: int
+    # What marks out the copy of the model that the step is in, such as \beta_a.
+    under: str
     wrong: str
     right: str
     # The parts whose keys can be read from the right working.
@@ -54,17 +58,27 @@ def contrasts(problem: Problem, part_id: str, result: PartResult) -> list[Contra
         for name in (name for name, _ in slip.replace if name in used):
             right, wrong = template.model.right.step(name), plan.step(name)
             try:
-                workings = typesetter.working(right), typesetter.working(wrong)
+                workings = _working(typesetter, right), _working(typesetter, wrong)
             except MathsError:
                 continue
             entry, good, bad = _first_difference(*workings)
-            shown = [typesetter.tex(as_tree(side)) for side in (bad, good)]
+            shown = typesetter.tex(as_tree(bad)), typesetter.tex(as_tree(good))
             if shown[0] != shown[1]:
                 symbol = template.symbols.get(name) or typesetter.tex(Name(name.rpartition(".")[2]))
                 reveals = _parts_asking(problem, right, *right.inputs.values())
-                found.append(Contrast(slip.mistake, symbol, entry, shown[0], shown[1], reveals))
+                changed = template.record.instances.get(name.rpartition(".")[0], {}).values()
+                under = ", ".join(typesetter.tex(Name(new)) for new in changed)
+                found.append(Contrast(slip.mistake, symbol, entry, under, *shown, reveals))
                 break
     return found
+
+
+def _working(typesetter: Typesetter, step: Step) -> Value:
+    """A step on vectors of unknown length has no numbers to put in, so its formula is shown."""
+    sheet = typesetter.sheet
+    if any(sheet.maths.is_array(sheet.value(source)) for source in step.inputs.values()):
+        return tree_of(sheet.value(step))
+    return typesetter.working(step)
 
 
 def _first_difference(right: Value, wrong: Value) -> tuple[int, Value, Value]:

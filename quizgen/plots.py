@@ -33,11 +33,8 @@ class Plot:
     marks: Mapping[str, float]
 
 
-def plots_after(problem: Problem, part_id: str) -> list[Plot]:
-    """The plots that are due once this part is done."""
-    last = problem.parts[-1].id
-    due = (plot for plot in problem.template.plots if (plot.record.after or last) == part_id)
-    return [_plot(plot, problem.marker.values) for plot in due]
+def plots(problem: Problem) -> list[Plot]:
+    return [_plot(plot, problem.marker.values) for plot in problem.template.plots]
 
 
 def _plot(plot: PlotTemplate, values: StepValues) -> Plot:

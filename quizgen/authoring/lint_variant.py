@@ -21,7 +21,7 @@ from quizgen.bank.template import Template
 from quizgen.draw.drawing import variant_of
 from quizgen.draw.writer import Writer
 from quizgen.errors import Fault, FileError, QuizgenError
-from quizgen.plots import plots_after
+from quizgen.plots import plots
 from quizgen.problem import Part, Problem
 
 
@@ -61,12 +61,15 @@ def variant_faults(problem: Problem, *, with_plots: bool) -> Iterator[Fault]:
         for text in (part.prompt, part.shown_key, *part.hints, *part.rules.options):
             yield from _inserted_tex_faults(problem, text, "parts", part.id)
         place = template.parts[part.id].place
-        yield from (Fault(place, message) for message in _marking_faults(problem, part))
         try:
-            if with_plots:
-                plots_after(problem, part.id)
-        except FileError as error:
-            yield from error.faults
+            yield from (Fault(place, message) for message in _marking_faults(problem, part))
+        except MathsError as error:
+            yield Fault(place, f"This part's key {error}.")
+    try:
+        if with_plots:
+            plots(problem)
+    except FileError as error:
+        yield from error.faults
 
 
 def _inserted_tex_faults(problem: Problem, text: str, *route: str) -> Iterator[Fault]:

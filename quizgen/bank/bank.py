@@ -7,12 +7,10 @@ from pathlib import Path
 
 from quizgen.bank.compile import Compiled, compile_template
 from quizgen.bank.folder import BUILT_IN, CATALOGUE, MODELS, files_in
-from quizgen.bank.records import CatalogueRecord, ModelRecord, TemplateRecord, TopicRecord
+from quizgen.bank.records import LEVELS, CatalogueRecord, ModelRecord, TemplateRecord, TopicRecord
 from quizgen.bank.template import Template, topic_of
 from quizgen.errors import Fault, FileError, QuizgenError, suggestion
 from quizgen.yaml_file import YamlFile, read_bytes
-
-_LEVELS = ("core", "intermediate", "advanced")
 
 
 class UnknownTemplate(QuizgenError, KeyError):
@@ -73,7 +71,7 @@ class Bank(Mapping[str, Template]):
                     visit(earlier, trail | {template_id})
                 ordered[template_id] = None
 
-        for template_id in sorted(self, key=lambda id: _LEVELS.index(self.record(id).level)):
+        for template_id in sorted(self, key=lambda id: LEVELS.index(self.record(id).level)):
             visit(template_id, frozenset())
         topics: dict[str, list[str]] = {topic: [] for topic in self.catalogue.topics}
         for template_id in ordered:

@@ -174,8 +174,6 @@ def _plot(plot: PlotRecord, k: int, compiler: Compiler, record: TemplateRecord) 
     along = compiler.with_name(plot.over)
     if len(plot.between) != 2 * (not plot.at):
         compiler.fault('A plot needs either "between: [low, high]" or "at".', "plots", k)
-    if plot.after and plot.after not in record.parts:
-        compiler.fault(f'There is no part "{plot.after}".', "plots", k, "after")
     for name in plot.set.keys() - compiler.scope.shapes.keys():
         compiler.fault(f'"{name}" is not a name in this template.', "plots", k, "set", name)
 

@@ -1,7 +1,7 @@
 """What the YAML files of a bank may hold. The descriptions also serve editors, as a schema."""
 
 from fractions import Fraction
-from typing import Annotated, Any, Literal, TypeVar
+from typing import Annotated, Any, Literal, TypeVar, get_args
 
 from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict, Field
 
@@ -29,6 +29,8 @@ def _points(text: str) -> str:
     raise ValueError(f'"{text}" is not a number from 0 to 1000, such as 2 or 0.5')
 
 
+Level = Literal["core", "intermediate", "advanced"]
+LEVELS: tuple[Level, ...] = get_args(Level)
 OneOrMore = Annotated[list[T], BeforeValidator(_listed)]
 Points = Annotated[str, AfterValidator(_points)]
 
@@ -103,7 +105,6 @@ class ExampleRecord(Record):
 
 class PlotRecord(Record):
     title: str
-    after: str = about("The part after which practice shows the plot. The last, by default.", "")
     axis: str = about("The label of the horizontal axis.")
     over: str = about("The name that runs along the axis: a variable, or a new name.", "t")
     between: list[str] = about("The two ends of the axis, for curves.", [], max_length=2)
@@ -116,7 +117,7 @@ class PlotRecord(Record):
 class TemplateRecord(StepsRecord):
     title: str
     topic: str = about("A topic of catalogue.yaml. The folder's name, by default.", "")
-    level: Literal["core", "intermediate", "advanced"] = "core"
+    level: Level = "core"
     prerequisites: OneOrMore[str] = about("Templates to master first.", [])
     model: str = about("A file in models/, without .yaml.", "")
     instances: dict[str, dict[str, str]] = about(

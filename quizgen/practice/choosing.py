@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from functools import partial
 
 from quizgen.bank.bank import Bank
+from quizgen.bank.records import LEVELS
 from quizgen.bank.template import topic_of
 from quizgen.practice.learner import Learner
 from quizgen.practice.work import Purpose
@@ -14,7 +15,6 @@ _TRIES_TO_MOVE_ON = 2
 _LONGEST_WAIT_TO_RETRY = 27
 # After so many, a student who is held up by mistakes gets a first look at the other topics.
 _PROBLEMS_TO_WIDEN = 12
-_LEVELS = ("core", "intermediate", "advanced")
 
 
 @dataclass(frozen=True)
@@ -106,7 +106,7 @@ class Chooser:
 
         def order(id: str) -> tuple[bool, int]:
             record = self.bank.record(id)
-            return topic_of(id, record) in met, _LEVELS.index(record.level)
+            return topic_of(id, record) in met, LEVELS.index(record.level)
 
         for id in sorted(self.ids, key=order):
             if not self.learner.skill(id).problems and self._is_open(id):

@@ -107,6 +107,7 @@ class Screen:
             step = f"${letter[1]}_{{{contrast.entry}}}$"
         elif contrast.entry:
             step += f" in entry {contrast.entry}"
+        step += f" at ${contrast.under}$" * bool(contrast.under)
         # A table sets one formula under the other. A bar inside a cell has to be escaped.
         rows = (
             (f"For {step} you used", f"${contrast.wrong}$"),
@@ -133,11 +134,11 @@ class Screen:
         if not problem.template.plots:
             return
         # Imported here so that the first question does not wait for the plotting library.
-        from quizgen.plots import plots_after
+        from quizgen.plots import plots
         from quizgen.practice.pictures import show_plot
 
         try:
-            for plot in (plot for part in problem.parts for plot in plots_after(problem, part.id)):
+            for plot in plots(problem):
                 show_plot(self.console, plot)
         except FileError as error:
             show_plain(self.console, str(error))

@@ -50,7 +50,7 @@ plots:
     set: {beta: "[beta[1], t]"}
     series: {curve: loglik}
     marks: {here: "beta[2]"}
-  - {title: Means, after: means, axis: i, at: "each(i, i, 1, n)", series: {bars: mu}}
+  - {title: Means, axis: i, at: "each(i, i, 1, n)", series: {bars: mu}}
 """
 RATIO = b"""
 title: Ratio

@@ -3,7 +3,7 @@ import math
 import pytest
 
 from quizgen.explain import breakdown, contrasts
-from quizgen.plots import plots_after
+from quizgen.plots import plots
 
 
 def test_a_wrong_step_stands_beside_the_right_one(total):
@@ -22,18 +22,23 @@ def test_a_total_breaks_into_steps_that_can_be_answered(total):
 
 
 def test_a_curve_follows_the_log_likelihood(total):
-    [plot] = plots_after(total, "likelihood")
+    plot = plots(total)[0]
     assert plot.marks == {"here": pytest.approx(math.log(2))}
     for slope, height in plot.series["curve"]:
         expected = 6 * math.log(3) + 4 * slope - 3 - 3 * math.exp(slope) - math.log(48)
         assert height == pytest.approx(expected)
 
 
-def test_bars_come_after_their_own_part(total):
-    [plot] = plots_after(total, "means")
+def test_bars_stand_at_their_positions(total):
+    plot = plots(total)[1]
     assert plot.bars
     assert plot.series["bars"] == ((1, pytest.approx(3)), (2, pytest.approx(6)))
-    assert plots_after(total, "loglik") == []
+
+
+def test_a_contrast_says_which_copy_of_a_model_it_is_in(counts):
+    problem = counts["ratio"].draw()
+    result = problem.grade({"b": "log(2/3)"}).parts["b"]
+    assert [c.under for c in contrasts(problem, "b", result)] == [r"\beta_{b}"]
 
 
 def test_a_templates_own_steps_break_down_too(template_from):
