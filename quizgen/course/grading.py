@@ -32,6 +32,7 @@ from quizgen.render.characters import printable
 _LONGEST_ANSWER = 50_000
 _LONGEST_ANSWER_FILE = 2_000_000
 _LONGEST_QUOTE = 60
+_MOST_SUBMISSIONS = 200
 
 
 class Fate(StrEnum):
@@ -216,6 +217,9 @@ class _Intake:
         digest = hashlib.sha256(json.dumps(identity).encode()).hexdigest()[:32]
         # Going back to earlier answers, further down one table or folder, is a new submission.
         history = self._history[student]
+        if len(history) >= _MOST_SUBMISSIONS:
+            why = f"One run takes {_MOST_SUBMISSIONS} submissions of a student, and no more."
+            return Outcome(source, Fate.UNREADABLE, student, why)
         history += [digest] * (history[-1:] != [digest])
         digest += "" if stated else "+" * (history.count(digest) - 1)
         earlier = stored_submissions(self.assignment, student)

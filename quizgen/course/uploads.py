@@ -1,9 +1,9 @@
 """Finds the files among paths, folders and zips, and the text in an LMS's text entries."""
 
+import html
 import io
 import os
 import re
-import warnings
 import zipfile
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import ExitStack
@@ -17,8 +17,10 @@ from quizgen.course.tables import read_input
 from quizgen.errors import QuizgenError
 
 _MOST_BYTES_IN_AN_ENTRY = 20_000_000
-_LONGEST_PAGE = 500_000
-_BLOCKS = ["p", "div", "li", "tr", "pre", "h1", "h2", "h3", "h4", "h5", "h6", "title"]
+_TAG = re.compile(r"<(?P<name>/?[A-Za-z!]\w*+)[^<>]*+>(?P<newline>\r?\n)?")
+_BLOCKS = {"p", "div", "li", "tr", "pre", "h1", "h2", "h3", "h4", "h5", "h6", "title"}
+# Without these, 2 to the power 3 would read as 23.
+_SCRIPTS = {"sup": "^(", "/sup": ")", "sub": "_"}
 _LITTER = re.compile(r"(^|/)(__MACOSX/|\._|\.DS_Store$|~\$|Thumbs\.db$|desktop\.ini$)")
 
 
@@ -112,18 +114,13 @@ def entered_text(text: str) -> str:
     """What a student typed into an LMS's text box. Any other text comes back as it is."""
     if receipt := re.search(r"(?ms)^Submission Field:(.*?)(?:^Comments:|\Z)", text):
         text = receipt[1]
-    if not re.search(r"(?i)<(p|br|div|pre|html)\b[^<>]{0,500}>", text[:_LONGEST_PAGE]):
+    if not re.search(r"(?i)<(p|br|div|pre|html)\b[^<>]*>", text):
         return text
-    if len(text) > _LONGEST_PAGE:
-        return ""
-    from bs4 import BeautifulSoup
+    return html.unescape(_TAG.sub(_as_text, text))
 
-    with warnings.catch_warnings(action="ignore"):
-        page = BeautifulSoup(re.sub(r"(?i)(<br\s*/?>)\r?\n", r"\1", text), "html.parser")
-    # Without these marks, 2 to the power 3 would read as 23.
-    marks = {"sup": ("^(", ")"), "sub": ("_", ""), "br": ("\n", "")}
-    for tag in page.find_all([*_BLOCKS, *marks]):
-        before, after = marks.get(tag.name, ("\n", "\n"))
-        tag.insert(0, before)
-        tag.append(after)
-    return page.get_text()
+
+def _as_text(tag: re.Match[str]) -> str:
+    name, following = tag["name"].lower(), tag["newline"] or ""
+    if name.strip("/") in _BLOCKS or name == "br":
+        return "\n"
+    return _SCRIPTS.get(name, "") + following

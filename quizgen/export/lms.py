@@ -57,7 +57,7 @@ class Lms:
 
 class Canvas(Lms):
     name = "Canvas"
-    heading = re.compile(r"(?s)(?P<title>.*) \(\d+\)")
+    heading = re.compile(r"(?si)(?P<title>.*) \(\d+\)")
 
     def recognised(self) -> bool:
         return CANVAS in self.people
@@ -78,7 +78,7 @@ class Canvas(Lms):
 class Brightspace(Lms):
     name = "Brightspace"
     heading = re.compile(
-        r"(?s)(?P<title>.*) Points Grade(?: <(?:.*?MaxPoints:(?P<maximum>[\d.,]*\d))?.*>)?"
+        r"(?si)(?P<title>.*) Points Grade(?: <(?:.*?MaxPoints:(?P<maximum>[\d.,]*\d))?.*>)?"
     )
 
     def kept(self, column: int) -> list[int]:
@@ -97,7 +97,7 @@ class Blackboard(Lms):
     name = "Blackboard"
     # A calculated column says "up to", and a text or percentage one takes no points.
     heading = re.compile(
-        r"(?s)(?P<title>.*) \[[^\[\]:]*: (?P<maximum>[\d.,]+)"
+        r"(?si)(?P<title>.*) \[[^\[\]:]*: (?P<maximum>[\d.,]++)"
         r"(?! (?:Percentage|Text|Letter|Complete))[^\[\]]*\] ?\|\d+"
     )
 
@@ -108,7 +108,7 @@ class Blackboard(Lms):
 class Moodle(Lms):
     name = "Moodle"
     heading = re.compile(
-        r"(?s)(?!Course total|Kurs gesamt|Total du cours|Total del curso)"
+        r"(?si)(?!Course total|Kurs gesamt|Total du cours|Total del curso)"
         r"(?P<title>.*) \((?:Real|Punkte|Brut|Reale|Echt|Werkelijk)\)"
     )
 

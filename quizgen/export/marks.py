@@ -1,4 +1,4 @@
-"""Marks as plain CSV, xlsx or JSON, with each part's points and mistakes."""
+"""Marks as plain CSV, xlsx or JSON, with each part's points, mistakes and answer."""
 
 import csv
 import io
@@ -14,6 +14,7 @@ from quizgen.render.characters import printable
 
 Format = Literal["csv", "xlsx", "json"]
 Cell = str | Fraction | None
+_NOT_XML = {0xFFFE: "\ufffd", 0xFFFF: "\ufffd"}
 
 
 def all_marks(assignment: Assignment, missing_zero: bool, track: Track) -> Iterator[Marks]:
@@ -92,7 +93,7 @@ def _rows(assignment: Assignment, records: Iterator[Marks]) -> Iterator[list[Cel
         for template in question.templates
         for part in assignment.template(template).parts
     }
-    headings = [f"{q} {part} {what}" for what in ("points", "mistakes") for q, part in places]
+    headings = [f"{q} {p} {what}" for what in ("points", "mistakes", "answer") for q, p in places]
     yield ["student", "name", "points", "possible", "status", "late", "override", *headings]
     for marks in records:
         by_place = {(part.question, part.part): part for part in marks.parts}
@@ -108,6 +109,7 @@ def _rows(assignment: Assignment, records: Iterator[Marks]) -> Iterator[list[Cel
             " ".join(filter(None, reasons)),
             *(part.points if part else None for part in parts),
             *(" or ".join(map(" + ".join, part.explanations)) if part else None for part in parts),
+            *(part.answer if part else None for part in parts),
         ]
 
 
@@ -134,7 +136,7 @@ def _workbook(rows: Iterator[list[Cell]]) -> bytes:
             return plain_number(value)
         if not value:
             return None
-        text = WriteOnlyCell(sheet, printable(value))
+        text = WriteOnlyCell(sheet, printable(value).translate(_NOT_XML))
         # openpyxl would take a leading = for a formula.
         text.data_type = "s"
         return text

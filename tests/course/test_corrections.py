@@ -9,6 +9,7 @@ import pytest
 from quizgen import QuizgenError
 from quizgen.course import review
 from quizgen.course.feedback import feedback_text
+from quizgen.course.pack import read_pack
 from quizgen.course.regrading import regrade
 
 
@@ -189,3 +190,37 @@ def test_feedback_names_mistakes_and_agrees_with_the_recorded_mark(issued, cli):
     plain = cli("feedback", "quiz", "--student", "s001", "--no-solutions").output
     assert "The key" not in plain and "Adding" not in plain
     assert cli("feedback", "quiz", "--out", "quiz/handout/marks").exit_code == 1
+
+
+def test_a_decision_lapses_when_a_regrade_makes_the_answer_right(course, cli):
+    course.issue()
+    course.hand_in("s001", value=f"{course.values('s001')['k']},143")
+    cli("review", "quiz", "--all", "zero")
+    assert course.points() == {"s001": 6}
+    course.edit("quiz.yaml", "questions:", "decimal: comma\nquestions:")
+    cli("regrade", "quiz", "--apply")
+    assert course.points() == {"s001": 10}
+    assert all(part.rules.decimal_comma for part in read_pack(Path("quiz")).parts)
+
+
+def test_a_date_that_the_instructor_has_read_needs_no_second_look(issued):
+    issued.grade(issued.table([["student", "sum"], ["s001", "2-Jan"]]))
+    with issued.open() as quiz:
+        [group] = review.awaiting_review(quiz)
+        assert review.read_as(quiz, group.cases[0], "1/2").status == "incorrect"
+        assert quiz.awaiting_review() == 0
+
+
+def test_a_question_s_tolerance_leaves_its_formulas_exact(course):
+    formula = """title: A line
+draw: {k: "integer(2, 9)"}
+variables: {x: real}
+question: Take $k = <<k>>$.
+parts:
+  line: {ask: Give $kx$, answer: k*x, variables: x}
+  slope: {ask: Its slope, answer: k}"""
+    course.write("bank/line.yaml", formula)
+    course.issue(questions="questions: [{template: line, tolerance: 5%}]")
+    near = course.values("s001")["k"] * 1.01
+    course.grade(course.table([["student", "line", "slope"], ["s001", f"{near}x", near]]))
+    assert [part.points for part in course.parts("s001").values()] == [0, 1]

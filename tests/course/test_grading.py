@@ -338,3 +338,21 @@ def test_correcting_the_time_zone_moves_the_lms_s_times_with_the_deadline(course
     course.edit("quiz.yaml", "America/Chicago", "Asia/Tokyo")
     cli("regrade", "quiz", "--apply")
     assert course.points() == {"s001": 10}
+
+
+def test_partial_credit_for_following_through(course):
+    course.edit("bank/add.yaml", "follows: [sum]", "follows: [sum], follow_credit: 0.5")
+    course.issue()
+    course.hand_in("s001", sum="21", double="42")
+    assert course.points() == {"s001": 6}
+
+
+def test_what_cannot_earn_points_is_not_reviewed(course):
+    course.issue(POLICY.replace("10% per day", "100%"))
+    late = course.zip({blackboard("25-10-00-00"): course.text("s001", sum="(")})
+    assert course.grade(late).awaiting_review == 0
+
+
+def test_a_flood_of_submissions_is_cut_short(issued):
+    rows = [["student", "sum"], *(["s001", k] for k in range(205))]
+    assert issued.fates(issued.table(rows)) == ["graded"] * 200 + ["unreadable"] * 5

@@ -144,6 +144,25 @@ def test_a_name_that_is_a_formula_stays_text(export, gradebook):
     assert '\n"\'=1+1, J",' in Path("up").read_text()
 
 
+@pytest.mark.parametrize(
+    ("lms", "old", "new", "options", "message"),
+    [
+        ("canvas", "10.00,10.00", "10.00,0.00", ["--scale"], "worth 0 points"),
+        ("canvas", "Quiz 1", "Quiz 3", ["--out-of", "20"], "another maximum"),
+        ("blackboard", "10 Score] |12", "10 Percentage] |12", [], "No column of points"),
+    ],
+)
+def test_columns_that_cannot_take_the_marks(export, gradebook, lms, old, new, options, message):
+    path, encoding = gradebook(lms, ROWS), "utf-16" if lms == "blackboard" else "utf-8"
+    path.write_text(path.read_text(encoding).replace(old, new), encoding)
+    assert message in export(path, *options).output
+    assert not Path("up").exists()
+
+
+def test_the_test_student_is_not_reported_as_a_stranger(export, gradebook):
+    assert "not issued" not in export(gradebook("canvas", ROWS)).output
+
+
 SAMPLES = sorted(Path(__file__).parents[3].glob("shared/gradebooks/*.*s*"))
 
 

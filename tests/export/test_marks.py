@@ -12,7 +12,9 @@ def marked(course):
     questions = "questions: [{template: add, points: 2}, {id: frac, template: seventh, points: 0}]"
     course.issue(questions=questions, roster="login,name\n007,=1+1\ns002,Bo\n")
     v = course.values("007")
-    course.hand_in("7", sum=str(v["a"] - v["b"]), double=str(2 * (v["a"] - v["b"])))
+    course.hand_in(
+        "7", sum=str(v["a"] - v["b"]), double=str(2 * (v["a"] - v["b"])), value="=A1\x1b\uffff"
+    )
     return course
 
 
@@ -43,11 +45,20 @@ def test_csv(marked, cli):
     assert (row["student"], row["name"], row["points"]) == ("007", "'=1+1", "1.3333333333")
     assert (row["add sum points"], row["add sum mistakes"]) == ("0", "subtracted")
     assert (row["add double points"], row["possible"]) == ("1.3333333333", "2")
+    assert row["frac value answer"].startswith("'=A1\ufffd")
     assert marked.fates("marks.csv") == ["no answers"]
 
 
 def test_xlsx(marked, cli):
     cli("export", "quiz", "--out", "marks.xlsx")
-    student, name, points = openpyxl.load_workbook("marks.xlsx").active[2][:3]
+    student, name, points, *_, answer = openpyxl.load_workbook("marks.xlsx").active[2]
+    assert (answer.value, answer.data_type) == ("=A1\ufffd\ufffd", "s")
     assert (student.value, name.value, name.data_type) == ("007", "=1+1", "s")
     assert points.value == pytest.approx(4 / 3, abs=1e-14)
+
+
+def test_lateness_is_exported(course, cli):
+    course.issue("due: 2026-09-21\nlate: 10% per day")
+    course.grade(course.zip({"Q_s001_attempt_2026-09-23-10-00-00_a.txt": course.text("s001")}))
+    [row] = csv.DictReader(cli("export", "quiz").stdout.splitlines())
+    assert (row["late"], row["points"], row["add sum points"]) == ("2", "8", "1.6")
