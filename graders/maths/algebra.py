@@ -37,6 +37,11 @@ _LARGEST_SPELLED_FACTORIAL = 20
 _ARITHMETIC = frozenset({"+", "*", "/", "^", "neg"})
 _RATIONAL_VALUED = LOGIC | {"floor", "round", "sign"}
 
+# Variants repeat the same small calculations. Each result is kept with what it cost, which is
+# charged again, so that a budget runs out at the same point whatever was drawn before.
+_known: dict[tuple[object, ...], tuple[Exact, int]] = {}
+_MOST_KNOWN, _LONGEST_KNOWN = 10_000, 200
+
 
 def tree_of(value: Value) -> Node:
     if type(value) is list:
@@ -67,13 +72,24 @@ class Algebra(Evaluator[Form]):
         return int(found.p) if found.q == 1 else None
 
     def scalar(self, op: str, args: Sequence[Form]) -> Form:
-        cost = 3
-        for arg in args:
-            if type(arg) is not Exact:
-                return self._measured(self._formula(op, args))
-            cost += len(arg.terms)
-        self.budget.spend(cost)
-        return self._exact(op, args)  # type: ignore[arg-type]
+        values = [arg for arg in args if type(arg) is Exact]
+        if len(values) < len(args):
+            return self._measured(self._formula(op, args))
+        key = (op, *values)
+        if (known := _known.get(key)) is not None:
+            self.budget.spend(known[1])
+            return known[0]
+        before = self.budget.left
+        self.budget.spend(3 + sum(len(value.terms) for value in values))
+        result = self._exact(op, values)
+        if type(result) is Exact:
+            if (rational := result.rational) is not None:
+                result = exact.number(rational, result.decimal)
+            if len(values) < 9 and sum(value.size for value in (result, *values)) < _LONGEST_KNOWN:
+                if len(_known) >= _MOST_KNOWN:
+                    _known.clear()
+                _known[key] = result, before - self.budget.left
+        return result
 
     def _exact(self, op: str, args: Sequence[Exact]) -> Form:
         if op == "+":

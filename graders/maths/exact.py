@@ -20,6 +20,7 @@ from graders.maths.tree import Call, Node, Num, add, multiply, negate, rational
 _LONGEST_ATOM = 500_000
 _LONGEST_RATIONAL = 20_000
 _DIGITS_FOR_A_PRIME = 3
+_MOST_COPIES = 8
 _ONE = fmpq(1)
 
 
@@ -59,14 +60,30 @@ class Exact:
         return fmpq(0) if not self.terms else self.terms.get(()) if len(self.terms) == 1 else None
 
     @property
+    def size(self) -> int:
+        """About how many characters it takes to write."""
+        return sum(
+            1 + coefficient.height_bits() // 3 + sum(len(atom) for atom, _ in monomial)
+            for monomial, coefficient in self.terms.items()
+        )
+
+    @property
     def tree(self) -> Node:
         if self._tree is None:
             self._tree = _sum_tree(self.terms, self.decimal)
         return self._tree
 
 
+@lru_cache(maxsize=1024)
+def _small_number(p: int, q: int, decimal: bool) -> Exact:
+    return Exact({(): fmpq(p, q)} if p else {}, decimal)
+
+
 def number(value: fmpq, decimal: bool = False) -> Exact:
-    return Exact({(): value} if value else {}, decimal)
+    """Equal small numbers are one object, so that what is made from them can be looked up."""
+    if value.height_bits() <= 32:
+        return _small_number(int(value.p), int(value.q), decimal)
+    return Exact({(): value}, decimal)
 
 
 def sealed(tree: Node) -> Exact:
@@ -96,8 +113,8 @@ def product(a: Exact, b: Exact) -> Exact:
     decimal = a.decimal or b.decimal
     if not a.terms or not b.terms:
         return Exact({}, decimal)
-    if len(a.terms) > 1:
-        # Multiplying out could double the length at every step.
+    if len(a.terms) > 1 or (len(b.terms) > _MOST_COPIES and () not in a.terms):
+        # Multiplying out could double the length at every step, or copy a long factor many times.
         return product(_as_one_term(a), _as_one_term(b))
     [(monomial, coefficient)] = a.terms.items()
     if not monomial:

@@ -15,6 +15,8 @@ class Working(Evaluator[Node]):
         self.budget.spend(len(args))
         if op in ("expand", "simplify") or (op in ("+", "*") and len(args) == 1):
             return args[0]
+        if op == "^" and args[1] == ONE and free_names(args[0]):
+            return args[0]
         if op == "xlogy":
             x, y = args
             return x if self.integer(x) == 0 else self.scalar("*", [x, Call("log", (y,))])

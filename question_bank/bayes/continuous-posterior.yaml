@@ -27,6 +27,8 @@ constraints:
   - y^2 = y
   - a >= 0 and b >= 0
 symbols:
+  kernel: \text{the posterior's shape}
+  area: \text{its integral}
   posterior: p(\theta \mid y)
 mistakes:
   likelihood-as-posterior:

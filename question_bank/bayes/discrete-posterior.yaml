@@ -11,7 +11,8 @@ draw:
 require:
   - max(prior) > min(prior) and min(posterior) > 0.01
 steps:
-  likelihoods: each(prod(exp(-rate[j]*t) * (rate[j]*t)^y / y!), j, 1, length(rate))
+  likelihoods: >-
+    each(prod(exp(-rate[j]*t[i]) * (rate[j]*t[i])^y[i] / y[i]!, i, 1, n), j, 1, length(rate))
   first: rate[1]*t
   weights: prior*likelihoods
   evidence: sum(weights)

@@ -23,8 +23,6 @@ symbols:
   estimate: E(\theta \mid y)
 captions:
   total: The total of the counts
-  shape: The posterior's shape
-  rate: The posterior's rate
 mistakes:
   rate-for-scale:
     replace:
@@ -73,7 +71,7 @@ solution: |
   - shape: $a + \sum y_i = <<working(shape)>> = <<shape>>$
   - rate: $b + n = <<working(rate)>> = <<rate>>$
 
-  Its mean is the shape over the rate, $<<result(estimate)>>$. That is a weighted average of the
+  Its mean is $\text{shape}/\text{rate} = <<result(estimate)>>$. That is a weighted average of the
   prior mean, $<<a/b>>$, and the sample mean, $<<total/n>>$.
 plots:
   - title: From prior to posterior

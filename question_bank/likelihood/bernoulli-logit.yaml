@@ -9,7 +9,6 @@ variables: {y: binary, eta: real}
 steps:
   contribution: y*eta - log(1 + exp(eta))
   value: at(at(contribution, y, outcome), eta, predictor)
-  chance: exp(predictor)/(1 + exp(predictor))
 identities:
   - contribution = y*log(expit(eta)) + (1 - y)*log(1 - expit(eta))
 constraints:
@@ -58,8 +57,7 @@ solution: |
   $$\ell_i = <<working(outcome*predictor - log(1 + exp(predictor)))>>
   \approx <<decimal(value)>>$$
 
-  As a check, $p \approx <<decimal(chance)>>$, and the outcome has probability about
-  $<<decimal(exp(value))>>$.
+  This is the log of the outcome's probability, which is about $<<decimal(exp(value))>>$.
 examples:
   - given: {outcome: 1, predictor: log(3)}
     keys: {value: log(3/4)}

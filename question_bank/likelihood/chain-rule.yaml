@@ -38,9 +38,9 @@ mistakes:
 texts:
   chain: Each factor conditions on all the events that were taken before it.
   setting:
-    - {A: it rains, B: the bus is late, C: a student misses the start of class, unit: any given morning}
+    - {A: it rains, B: the bus is late, C: a student is late, unit: any given morning}
     - {A: traffic is heavy, B: the server slows, C: a request times out, unit: any given day}
-    - {A: there is a frost, B: the road is icy, C: a delivery is delayed, unit: any given winter day}
+    - {A: there is a frost, B: the road is icy, C: the post is late, unit: any winter day}
 question: |
   On <<setting.unit>>, let $A$ be the event that <<setting.A>>, $B$ that <<setting.B>>, and $C$
   that <<setting.C>>. A comma means "and". Records give these probabilities:

@@ -30,7 +30,7 @@ mistakes:
     replace: {mixed: log(mixed), iid: log(iid)}
     says: That is the log-likelihood. The question asks for the likelihood itself.
   dropped-factorial:
-    replace: {mixed: mixed*count!}
+    replace: {mixed: hours^count * theta^(count + 1) * exp(-(hours + wait)*theta)}
 texts:
   setting:
     - {events: Buses pass a stop, one: bus, many: buses}

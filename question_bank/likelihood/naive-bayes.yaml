@@ -55,10 +55,10 @@ texts:
       f3: is to a new shop
 tables:
   data:
-    Feature: [<<setting.f1>>, <<setting.f2>>, <<setting.f3>>]
-    P(yes) if <<setting.one>>: first
-    P(yes) if <<setting.two>>: second
-    This <<setting.item>>, $x_j$: x
+    Feature $j$: [<<setting.f1>>, <<setting.f2>>, <<setting.f3>>]
+    $P(x_j = 1)$ if <<setting.one>>: first
+    $P(x_j = 1)$ if <<setting.two>>: second
+    Observed $x_j$: x
 question: |
   A naive Bayes classifier labels each <<setting.item>> as "<<setting.one>>" or
   "<<setting.two>>", and <<100*share>>% of cases are "<<setting.one>>". It treats three features

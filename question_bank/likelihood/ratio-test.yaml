@@ -64,6 +64,8 @@ question: |
 
   <<fits>>
 
+  You may use these critical values.
+
   <<chi>>
 parts:
   statistic:

@@ -27,5 +27,5 @@ mistakes:
   wrong-scale:
     replace:
       - {likelihood: log(likelihood)}
-      - {probabilities: log(probabilities)}
+      - {probabilities: log(probabilities), likelihood: sum(probabilities)}
     says: You gave a log. The question asks for the probability itself.

@@ -4,7 +4,7 @@ level: advanced
 prerequisites: [likelihood/ratio-test]
 draw:
   n: integer(3, 4)
-  mu: sample([1, 3/2, 2, 3, 4, 5, 6], n)
+  mu: sample([1, 1.5, 2, 3, 4, 5, 6], n)
   y: each(integer(max(0, ceil(mu[i]) - 4), ceil(mu[i]) + 3), i, 1, n)
 require:
   - deviance > 1 and sum(y != mu and y > 0) >= 2
@@ -62,8 +62,11 @@ solution: |
 
   <<work>>
 
-  Add the last column, and double it: $D = <<result(deviance)>>$. No row's difference can be
-  negative, since no mean fits a count better than the count itself.
+  Add the last column, and double it:
+
+  $$D = <<result(deviance)>>$$
+
+  No row's difference is negative, since no mean fits a count better than the count itself.
 examples:
   - given: {mu: "[3, 6]", y: "[2, 4]"}
     keys: {deviance: 6 - 2*log(729/64)}

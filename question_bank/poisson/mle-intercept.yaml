@@ -29,8 +29,8 @@ question: |
 parts:
   formula:
     ask: >-
-      Find the maximum likelihood estimate $\hat\beta_0$ as a formula. You may type `ybar` for
-      the sample mean, or `sum(y)` for the total.
+      Find the maximum likelihood estimate $\hat\beta_0$ as a formula. You may use the sample mean
+      $\bar{y}$ (`ybar`) or the total $\sum y_i$ (`sum(y)`).
     answer: estimator
     variables: [y]
     labels: [\beta_0, \beta, b0]

@@ -40,7 +40,7 @@ parts:
       - text: The other values of $\beta$ share the remaining probability, <<1 - low - high>>.
         mistake: likelihood-as-posterior
         why: A likelihood need not sum or integrate to 1 over $\beta$, so nothing remains.
-      - text: If one of the two is the true value, the chance that it is $\beta_b$ is <<k>> in <<k + 1>>.
+      - text: If one of the two is true, the chance that it is $\beta_b$ is <<k>> in <<k + 1>>.
         mistake: likelihood-as-posterior
         why: That would need equal prior probabilities, and no prior has been chosen.
       - text: $L(\beta)$ integrates to 1 over $\beta$.

@@ -22,6 +22,9 @@ steps:
   # A story is told only of data that it fits.
   story: >-
     if(length(beta_a) = 2 and by_hand, all(column(X, 1) = 1 and column(X, 2)^2 = column(X, 2)), 0)
+symbols:
+  difference: \log R
+  ratio: R
 captions:
   a.eta: The linear predictors $\eta_i$ under $\beta_a$
   b.eta: The linear predictors $\eta_i$ under $\beta_b$
@@ -72,7 +75,7 @@ texts:
         $$\ell(\beta_b) = <<result(b.loglik)>>$$
         $$\ell(\beta_b) - \ell(\beta_a) = <<result(difference)>>$$
 
-        The ratio is the exponential of the difference, $<<result(ratio)>>$.
+        Undo the log to get $L(\beta_b)/L(\beta_a) = <<result(ratio)>>$.
     - when: not by_hand
       text: |
         <<decimal_rows>>
@@ -82,10 +85,10 @@ texts:
         $$\ell(\beta_b) - \ell(\beta_a) \approx <<working(difference, 8)>>
         \approx <<decimal(difference, 5)>>$$
 
-        The ratio is the exponential of the difference, about $<<decimal(ratio)>>$.
+        Undo the log to get $L(\beta_b)/L(\beta_a) \approx <<decimal(ratio)>>$.
   reading:
-    - {when: difference > 0, text: 'It is above 1, so the data favour $\beta_b$.'}
-    - {when: difference < 0, text: 'It is below 1, so the data favour $\beta_a$.'}
+    - {when: difference > 0, text: 'That is above 1, so the data favour $\beta_b$.'}
+    - {when: difference < 0, text: 'That is below 1, so the data favour $\beta_a$.'}
     - {when: difference = 0, text: The data support both equally.}
 tables:
   data:
@@ -136,7 +139,7 @@ parts:
   difference:
     ask: Find the log of the likelihood ratio, $\log[L(\beta_b)/L(\beta_a)]$.
     answer: difference
-    labels: [log R, \ell(\beta_b) - \ell(\beta_a)]
+    labels: [\ell(\beta_b) - \ell(\beta_a)]
     follows: [loglik_a, loglik_b]
     exposes: [inverted-ratio, ratio-of-logs, wrong-scale]
     hints:
@@ -145,7 +148,7 @@ parts:
   ratio:
     ask: Find the likelihood ratio $L(\beta_b)/L(\beta_a)$.
     answer: ratio
-    labels: [R, LR, L(\beta_b)/L(\beta_a)]
+    labels: [LR, L(\beta_b)/L(\beta_a)]
     follows: [difference]
     exposes: [inverted-ratio, ratio-of-logs, wrong-scale]
     hints:

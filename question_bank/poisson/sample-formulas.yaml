@@ -27,7 +27,9 @@ mistakes:
   dropped-factorial:
     replace: {factorials: 1}
   factorial-sign:
-    replace: {factorials: 1/y!}
+    replace:
+      probabilities: exp(-mu) * exp(y*eta) * factorials
+      contributions: y*eta - mu + log(factorials)
   dropped-mean:
     replace: {mu: 0}
   added-probabilities:
@@ -46,7 +48,7 @@ question: |
   Counts $y_1, \ldots, y_n$ of <<setting>> are independent and Poisson, with the log link and
   linear predictors $x_i^T\beta$. Here $x_i$ is row $i$ of the $n \times p$ matrix $X$.
 
-  Type an answer as a textbook prints it, or as a calculator would take it. For example,
+  On a keyboard, both TeX and calculator notation will do. For example,
   $\sum_{i=1}^n y_i^2$ is `\sum_{i=1}^n y_i^2` or `sum(y_i^2, i, 1, n)`. Products use `prod` in the
   same way, and $x_i^T\beta$ is `x_i^T beta`.
 parts:

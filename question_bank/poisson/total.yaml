@@ -42,7 +42,7 @@ texts:
       likelihood: $L(\beta) = \exp(\ell(\beta)) = <<result(likelihood)>>$
     - when: not by_hand
       rows: <<decimal_rows>>
-      sum: $$\ell(\beta) \approx <<working(loglik, 5)>> \approx <<decimal(loglik, 7)>>$$
+      sum: $$\ell(\beta) \approx <<working(loglik, 5)>> \approx <<decimal(loglik, 6)>>$$
       likelihood: $L(\beta) = \exp(\ell(\beta)) \approx <<decimal(likelihood)>>$
 tables:
   data:

@@ -5,13 +5,13 @@ from collections.abc import Mapping
 
 from graders.decimals import to_decimal
 from graders.maths.algebra import Algebra, tree_of
+from graders.maths.arrays import flatten
 from graders.maths.evaluator import Value
 from graders.maths.exact import Exact
-from graders.maths.printing import to_text
 from graders.maths.tex import to_tex
-from graders.maths.tree import ONE, Call, Name, Node, Num, as_tree, free_names, is_call, substitute
+from graders.maths.tree import ONE, Call, Name, Node, Num, as_tree, is_call, substitute
 from graders.maths.working import Working
-from graders.quantity import Quantity, paired
+from graders.quantity import Quantity
 from quizgen.bank.model import Step
 from quizgen.bank.text import Insert
 from quizgen.bank.worksheet import Worksheet
@@ -19,7 +19,8 @@ from quizgen.bank.worksheet import Worksheet
 _FIGURES = 4
 _MOST_TERMS = 10
 _LONGEST_EXACT_TEX = 300
-_LONGEST_EXACT_RESULT = 100
+_LONGEST_EXACT_RESULT = 80
+_LONG_NUMBER = re.compile(r"\d{8}")
 _DOTS = Name("...")
 _BINDS_LEFT = re.compile(r"(?:[-+)]|\\(?:cdot|times|log|exp)|(?<![A-Za-z\\])[A-Za-z0-9])\s*$")
 _BINDS_RIGHT = re.compile(
@@ -52,24 +53,21 @@ class Typesetter:
         return self._fitted(tree, insert) if insert.in_maths else self.tex(tree)
 
     def result(self, value: Value, rounded: Node | None = None) -> str:
-        """The exact value, then its decimal value where that says more."""
-        exact = as_tree(self._written(value))
+        """The exact value if it is short, then its decimal value if that says more."""
+        exact, entries = tree_of(value), flatten(value)
+        if not all(isinstance(entry, Exact) for entry in entries):
+            return self.tex(exact)
         rounded = rounded or as_tree(self._written(value, _FIGURES))
-        shown, decimal = self.tex(exact), self.tex(rounded)
-        if shown == decimal or free_names(exact):
-            return shown
-        if len(to_text(exact)) > _LONGEST_EXACT_RESULT and exact != rounded:
+        decimal, rationals = self.tex(rounded), [entry.rational for entry in entries]
+        if None not in rationals and rationals == flatten(Quantity.of(rounded).approximately()):
+            return decimal if (shown := self.tex(exact)) == decimal else f"{shown} = {decimal}"
+        if rounded == exact:
             return decimal
-        pairs = paired(Quantity.of(exact).approximately(), Quantity.of(rounded).approximately())
-        same = all(a == b for a, b in pairs)
-        is_rounded = not same and exact != tree_of(value)
-        return (
-            decimal
-            if is_rounded
-            else f"{shown} = {decimal}"
-            if same
-            else rf"{shown} \approx {decimal}"
-        )
+        short = sum(entry.size for entry in entries) <= _LONGEST_EXACT_RESULT
+        short = short and all(len(entry.terms) <= _MOST_TERMS // 2 for entry in entries)
+        if short and not _LONG_NUMBER.search(shown := self.tex(exact)):
+            return rf"{shown} \approx {decimal}"
+        return rf"\approx {decimal}"
 
     def working(self, step: Step, figures: int | None = None) -> Value:
         """The step's own formula, with the values of its inputs put in."""
@@ -96,7 +94,7 @@ class Typesetter:
         tree = tree_of(value)
         if not isinstance(value, Exact) or (isinstance(tree, Num) and figures is None):
             return tree
-        if figures is None and (len(value.terms) > _MOST_TERMS or _is_long(value)):
+        if figures is None and (len(value.terms) > _MOST_TERMS or value.size > _LONGEST_EXACT_TEX):
             figures = _FIGURES + 2
         if figures is None:
             return tree
@@ -122,14 +120,6 @@ class Typesetter:
             return rf"\left({tex}\right)"
         # A space keeps `<<mu>>x` from running into a command's name.
         return tex + " " * insert.after[:1].isalpha()
-
-
-def _is_long(value: Exact) -> bool:
-    sizes = (
-        coefficient.height_bits() // 3 + sum(len(atom) for atom, _ in monomial)
-        for monomial, coefficient in value.terms.items()
-    )
-    return sum(sizes) > _LONGEST_EXACT_TEX
 
 
 def _shortened(value: Value) -> Value:

@@ -32,7 +32,8 @@ class Writer:
     def write(self, text: Text) -> str:
         written = "".join(piece if isinstance(piece, str) else self._piece(piece) for piece in text)
         self.variant.sheet.maths.budget.spend(len(written) // 8)
-        return written
+        # A result that is too long to give exactly brings its own sign.
+        return written.replace(r"= \approx", r"\approx")
 
     def domain(self, text: Text) -> str:
         """A variable's domain, whose values are in the maths language and not in TeX."""
@@ -79,13 +80,16 @@ class Writer:
         return self.wording[name]
 
     def _table(self, columns: tuple[Column, ...], reference: Reference) -> str:
-        written = [cells for column in columns for cells in self._columns(column)]
+        written, rules = [], []
+        for column in columns:
+            written += (block := self._columns(column))
+            rules += ["--:" if isinstance(column.cells, Insert) else ":--"] * len(block)
         if len(set(map(len, written))) != 1:
             raise FileError.at(
                 reference.place, f"The columns of {reference.name} differ in length."
             )
         header, *rows = zip(*written, strict=True)
-        return "\n".join(f"| {' | '.join(row)} |" for row in (header, ["--:"] * len(header), *rows))
+        return "\n".join(f"| {' | '.join(row)} |" for row in (header, rules, *rows))
 
     def _columns(self, column: Column) -> list[list[str]]:
         """Each column's header, then its cells. A matrix makes several columns."""

@@ -170,3 +170,20 @@ def test_an_entry_of_a_symbolic_vector_is_written_out():
     whole = maths.evaluate(parse("y*(X @ beta) - sum(y)", scope), names)
     entry = maths.array_function("index", [whole, maths.constant(2)])
     assert to_text(entry) == "y[2]*(X[2] @ beta) - sum(y)"
+
+
+def test_a_ratio_of_long_sums_stays_linear_in_length():
+    above, below = (f"sum(exp(k/{d}), k, 1, 100)" for d in (7, 9))
+    tree = exact(f"exp(log({above}) - log({below}))")
+    assert len(to_text(tree)) < 4000
+    sums = (mp.fsum(mp.exp(mp.mpf(k) / d) for k in range(1, 101)) for d in (7, 9))
+    assert_close(judge(to_text(tree)), mp.fdiv(*sums), "ratio")
+
+
+def test_a_remembered_result_costs_what_it_did_at_first():
+    def cost():
+        budget = Budget(10**6)
+        Algebra(budget).evaluate(parse("max(log(9973), 9.1)*exp(1/9973) + 23!", SCOPE), {})
+        return 10**6 - budget.left
+
+    assert cost() == cost() > 0

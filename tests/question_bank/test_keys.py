@@ -1,4 +1,4 @@
-"""Every key against SciPy, quadrature or enumeration, by routes that share nothing with the YAML."""
+"""Every key against SciPy, quadrature or enumeration, by routes that do not use the YAML."""
 
 from itertools import product
 from types import SimpleNamespace

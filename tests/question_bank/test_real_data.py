@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 from scipy.stats import poisson
 
-from quizgen.plots import plots_after
+from quizgen.plots import plots
 
 
 def data(rows, columns, intercept=True):
@@ -34,8 +34,8 @@ def test_total(rows, columns, intercept, bank, evaluate):
     assert problem.grade({part.id: part.key for part in problem.parts}).score == 1
     assert ("dropped-intercept" in problem.part("means").mistakes) == intercept
     assert "intercept" not in problem.question
-    assert f"{contributions.sum():.7g}" in problem.solution
-    [plot] = plots_after(problem, "likelihood")
+    assert f"{contributions.sum():.6g}" in problem.solution
+    [plot] = plots(problem)
     for shift, height in plot.series["log-likelihood"][::20]:
         assert height == pytest.approx(poisson.logpmf(y, np.exp(X @ beta + shift)).sum())
 

@@ -7,7 +7,7 @@ from itertools import product
 import numpy as np
 import pytest
 
-from quizgen.plots import plots_after
+from quizgen.plots import plots
 
 CONCEPTS = [
     "poisson/independence",
@@ -104,5 +104,5 @@ def test_only_the_right_factorisations_hold_by_enumeration(problems):
 
 def test_the_likelihood_plot_has_its_peak_inside(problems):
     for problem in problems("poisson/total", 6):
-        heights = [height for _, height in plots_after(problem, "likelihood")[0].series["log-likelihood"]]
+        heights = [height for _, height in plots(problem)[0].series["log-likelihood"]]
         assert 0 < np.argmax(heights) < len(heights) - 1
