@@ -240,6 +240,18 @@ def test_a_fair_class_raises_no_alarm(course, tmp_path):
     assert alarms <= 5
 
 
+def test_a_small_gap_in_a_large_class_is_no_concern(course, tmp_path):
+    course({"t": STEPS.replace("VALUES", "10, 13")}, 2, lambda *_: {"first": 1})
+    with open_assignment(tmp_path / "quiz") as quiz:
+        work = [(m.student, [*responses_of(quiz.paper(m.student), m)]) for m in quiz.marks()]
+    fairness = Fairness()
+    for (student, responses), right in zip(work, (700, 800), strict=True):
+        for k in range(1000):
+            outcome = Outcome.RIGHT if k < right else Outcome.OTHER
+            fairness.add(student, [response._replace(outcome=outcome) for response in responses])
+    assert chance_of_so_few(700, 1000, 1500, 2000) < 1e-6 and not fairness.result([])
+
+
 def test_fishers_test_matches_scipy():
     rng = random.Random(1)
     for everyone in (6, 30, 300, 10_000) * 20:

@@ -112,6 +112,9 @@ def moodle_question(node):
         assert "{#" not in question.text
     else:
         assert "_____" not in text
+        if kind == "multichoice":
+            off = ("false", "0", "")
+            assert node.findtext("shuffleanswers", "") in off and node.findtext("single") not in off
         answers = []
         for answer in node.findall("answer"):
             value = answer.findtext("text")
@@ -156,6 +159,11 @@ def canvas_question(node, points):
     feedback = {f.get("ident"): text_of(f, "flow_mat/") for f in node.iterfind("itemfeedback", QTI)}
     text, kind = text_of(node, "presentation/"), fields["question_type"]
     conditions = node.findall(".//respcondition", QTI)
+    assert Fraction(fields["points_possible"]) == points
+    assert all(condition.get("continue") == "Yes" for condition in conditions[:-1])
+    assert {link.get("linkrefid") for link in node.iterfind(".//displayfeedback", QTI)} == {
+        *feedback
+    }
     answers = []
     if kind == "numerical_question":
         for condition in conditions:
@@ -204,7 +212,8 @@ def read_canvas(path):
 class Export:
     def __init__(self, template, lms, folder, count, seed):
         self.path = folder / {"moodle": "pool.xml", "canvas": "pool.zip"}[lms]
-        (done,) = write_pool([template], self.path, format=lms, count=count, seed=seed)
+        templates = template if isinstance(template, list) else [template]
+        done, *_ = write_pool(templates, self.path, format=lms, count=count, seed=seed)
         self.notes, self.seeds = "\n".join(done.notes), done.seeds
         self.groups = {"moodle": read_moodle, "canvas": read_canvas}[lms](self.path)
         self.questions = [question for group in self.groups.values() for question in group]

@@ -57,6 +57,35 @@ def test_another_parts_key_is_no_option(lms, template_from, export):
     assert "t^{2}" not in offered and len(offered) > 1
 
 
+def test_another_parts_key_serves_where_there_is_no_other_option(template_from, export):
+    template = template_from("""
+        title: T
+        variables: {t: positive, u: positive}
+        steps: {first: t^2, second: t^3}
+        mistakes:
+          same: {says: S., replace: {second: first}}
+          stray: {says: S., replace: [{first: u}, {first: t^3}]}
+        question: Q.
+        parts:
+          a: {ask: A, answer: first, variables: [t]}
+          b: {ask: B, answer: second, variables: [t]}
+    """)
+    first, second = export(template, "moodle").questions[0].fields
+    # A formula in u, which the part does not allow, is no option either.
+    assert set(options(first)) == set(options(second)) == {"t^{2}", "t^{3}"}
+    assert "Choose the formula" in first.text
+
+
+def test_variants_differ_by_their_options_but_not_by_their_order(lms, template_from, export):
+    template = template_from("""
+        title: T
+        question: Q.
+        parts: {p: {ask: P, show: 2, options: [{text: a, right: true}, {text: b}, {text: c}]}}
+    """)
+    pool = export(template, lms, count=4)
+    assert sorted("".join(sorted(options(q.fields[0]))) for q in pool.questions) == ["ab", "ac"]
+
+
 def test_the_right_formula_has_no_fixed_place(lms, asking, export):
     template = asking("t", "variables: [t]", ["2*t", "3*t"], VARIABLES)
     fields = [export(template, lms, seed=seed).field for seed in range(12)]

@@ -156,6 +156,11 @@ def test_the_qti_has_the_shape_of_text2qtis(assessment, assessment_of, tmp_path)
     assert shape(ElementTree.fromstring(assessment)) == theirs
 
 
+def test_several_templates_share_a_file(lms, bank, export):
+    pool = export([bank["poisson/total"], bank["poisson/ratio"]], lms)
+    assert {name.split()[0].rpartition("/")[2] for name in pool.groups} == {"total", "ratio"}
+
+
 def test_the_command_says_what_it_wrote(lms, cli, tmp_path):
     ids = ["poisson/total", "poisson/ratio", "poisson/total"]
     result = cli("pool", *ids, "--count", 2, "--format", lms, "--out", tmp_path / "pool")

@@ -27,6 +27,11 @@ from quizgen import QuizgenError
         pytest.param(
             "e", "tolerance: 20 sf", "4 significant", "2.718", "2.72", id="beyond-doubles"
         ),
+        pytest.param("e", "tolerance: 0.001", "3 decimal", "2.7173 2.7192", "2.7172", id="edges"),
+        pytest.param(
+            "100*e", "tolerance: 3 dp", "3 decimal", "271.828", "271.829", id="six-figures"
+        ),
+        pytest.param("33/32", "tolerance: exact", "4 significant", "1.031", "1.03", id="5-places"),
         pytest.param("300", "", "3 significant", "300 300.4", "301 299", id="whole"),
         pytest.param("1234", "", "every digit before", "1234", "1230 1235", id="long-whole"),
         pytest.param("300.5", "", "3 significant", "299 302", "298.9 302.1", id="not-whole"),
@@ -114,6 +119,45 @@ def test_moodle_has_a_gap_for_each_entry_of_a_matrix(asking, export):
     (question,) = export(asking("[[1, 2, 3], [4, 5, 6]]"), "moodle").questions
     assert [field.entry for field in question.fields] == [(i, j) for i in (0, 1) for j in (0, 1, 2)]
     assert all(field.accepts(k) for k, field in enumerate(question.fields, start=1))
+
+
+def test_an_exact_vector_takes_decimals_if_any_entry_needs_them(asking, export):
+    (question,) = export(asking("[1, 2/3]", "tolerance: exact"), "moodle").questions
+    assert question.fields[1].accepts("0.6667")
+
+
+def test_a_mistake_of_another_shape_is_passed_over(lms, asking, export):
+    assert len(export(asking("[1, 1]", wrong=["7", "[7, 8, 9]"]), lms).field.answers) == 1
+
+
+def test_a_pair_is_not_named_where_one_mistake_fits(template_from, export):
+    template = template_from("""
+        title: T
+        steps: {a: 1, b: 10, sum: a + b}
+        mistakes:
+          x: {says: X., replace: {a: 2}}
+          y: {says: Y., replace: {b: 20}}
+          z: {says: Z., replace: {sum: 22}}
+        question: Q.
+        parts: {p: {ask: P, answer: sum, exposes: [x + y]}}
+    """)
+    assert export(template, "moodle").field.mark("22") == (False, "<p>Z.</p>")
+
+
+def test_canvas_prefers_draws_in_which_one_entry_shows_every_mistake(template_from, export):
+    template = template_from("""
+        title: T
+        draw: {a: "integer(0, 1)"}
+        steps: {v: "[1, 2]"}
+        mistakes:
+          x: {says: X., replace: {v: "[5, 2 + a]"}}
+          y: {says: Y., replace: {v: "[1, 5]"}}
+        question: Take <<a>>.
+        parts: {p: {ask: P, answer: v}}
+    """)
+    pool = export(template, "canvas", count=2)
+    assert ["Take 1." in question.text for question in pool.questions] == [True]
+    assert "1 draw passed over" in pool.notes
 
 
 def test_each_entry_has_its_own_scale(asking, export):
