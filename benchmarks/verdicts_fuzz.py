@@ -1,7 +1,7 @@
 """Feeds `graders.check` arbitrary text. Stops at an exception, and saves each slow verdict.
 
 pip install atheris
-python -m benchmarks.verdicts_fuzz -max_total_time=600 -max_len=3000 -rss_limit_mb=1000
+python -m benchmarks.verdicts_fuzz -max_total_time=600 -len_control=0 -rss_limit_mb=1000
 """
 
 import sys

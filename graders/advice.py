@@ -27,6 +27,7 @@ _MOST_DOUBTS = 6
 _ENOUGH_POINTS = 8
 _ALIKE = fmpq(1, 10**14)
 _NEAR = Tolerance("relative", DEFAULT.amount)
+_TENTH = Tolerance("relative", fmpq(1, 10))
 _ROUGHLY = Tolerance("relative", fmpq(1, 20))
 # What else some text may have been meant as. Copying from a PDF flattens the powers.
 _MEANT = [
@@ -36,6 +37,8 @@ _MEANT = [
         (r"(?<=[0-9])e\+?([0-9]+)", r" e^\1"),
         (r"(?<=[0-9]) ?[eE] ?\^? ?[({]?([-+]?) ?([0-9]{1,3})[)}]?$", r"e\1\2"),
         (r"\)([0-9])", r")^\1"),
+        (r"(?<=[0-9])e([-+])", r" e \1"),
+        (r"(?<=[0-9]) ?x ?(?=10\^)", "*"),
     )
 ]
 
@@ -79,6 +82,8 @@ def _about_numbers(answer: Answer, key: Quantity) -> Iterator[Advice]:
     # Zero is a rounding of every small key, and no sign of a right method.
     vanished = any(value == 0 and not mark for value, mark in zip(values, marks, strict=True))
     rounded = not vanished and all(last.marks(key, tolerance, or_rounded=True))
+    # Nor is a whole number that is far off, such as 1 for 0.72.
+    rounded = rounded and (has_decimal(last.tree) or all(last.marks(key, _TENTH)))
     if tolerance is EXACT and (rounded or all(last.marks(key, _NEAR))):
         yield Advice("not-exact", "This is close, but the exact value is asked for.")
     if rounded:

@@ -258,9 +258,10 @@ class ArithmeticReader(AtomReader, ABC):
         return Call("index", (array, *positions))
 
     def group(self) -> Node:
-        kind, opens_item = self.kind, self.at == 0 or self.tokens[self.at - 1][0] in ("[", ",")
+        kind, before = self.kind, self.tokens[self.at - 1][0]
+        opens_item = self.at == 0 or before in ("[", ",")
         listing = kind == "[" or (self.lists and (kind == "(" or self.at == 0))
-        items = self.bracketed(listing or (kind == "(" and bool(self.open_totals)))
+        items = self.bracketed(listing or (before == "," and bool(self.open_totals)))
         # Standing alone, an author's [2] is a vector of one entry and not a bracket.
         alone = kind == "[" and opens_item and self.kind in ("end", "]", ",")
         node = Call("vector", items) if items[1:] or (alone and self.scope.author) else items[0]

@@ -256,6 +256,8 @@ class Balls(Evaluator[Real]):
         chosen = self.integer(k)
         if chosen is not None and chosen <= _LARGEST_EXACT_FACTORIAL:
             if chosen < 0:
+                if n < 0 and self.integer(n) is not None:
+                    raise Undefined("chooses a negative number from a negative number")
                 return _ZERO
             self.budget.spend(2 * chosen)
             falling = self.multiply(_ONE, *(n - step for step in range(chosen)))

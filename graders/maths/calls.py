@@ -74,7 +74,7 @@ class CallReader(ArithmeticReader):
         return self._applied(function, (array, *self.bracketed(True)), first)
 
     def _arguments(self, function: Function) -> tuple[Node, ...]:
-        if function.acts_on == "total":
+        if function.acts_on == "total" or function.name == "each":
             self.open_totals += ("" if function.name in FOLDS else function.name,)
             args = self.bracketed(True)
             self.open_totals = self.open_totals[:-1]

@@ -78,8 +78,9 @@ _R_LOGLIK = re.compile(r"'log Lik\.' (\S+) \(df=\d+\)")
 _R_MARKER = re.compile(r"(?<!\S)\[,?\d+,?\](?!\S)")
 _R_OUTPUT = re.compile(r"^ *\[,?1,?\]\s+(?:[-+]?[\d.]|\[)", re.MULTILINE)
 _TRAILER = re.compile(r"(?:\.\.\.|(?<![\d.])\.|(?<=\d)\\l?dots|[;,])$")
+_PRECISION_NOTE = re.compile(r" ?\((?:to )?\d\d? ?(?:d\.? ?p|s\.? ?f|sig\.? figs?)\.?\)$")
 _DECIMAL_THEN_STOP = re.compile(r"\.\d+\.$")
-_USUAL = re.compile(r"[A-Za-z0-9(-][A-Za-z0-9_+\-*/^(). !]*(?<![. ])")
+_USUAL = re.compile(r"[A-Za-z0-9(-][A-Za-z0-9_+\-*/^(). !]*+(?<![. ])(?<![pfgs.]\))")
 
 
 def clean(text: str) -> str:
@@ -106,6 +107,7 @@ def _matrix(found: re.Match[str]) -> str:
 
 
 def _unwrap(text: str) -> str:
+    text = _PRECISION_NOTE.sub("", text)
     if text.endswith((".", ";", ",", "dots")):
         text = text[:-1] if _DECIMAL_THEN_STOP.search(text) else _TRAILER.sub("", text).rstrip()
     for opener, closer in _WRAPPERS:

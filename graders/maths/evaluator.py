@@ -103,6 +103,8 @@ class Evaluator(ABC, Generic[S]):
         body, index, *limits = node.args
         assert isinstance(index, Name)
         first, last = (self.whole(self.evaluate(limit, names)) for limit in limits)
+        if last < min(first, 0) - 1:
+            raise Undefined("runs an index down to a negative limit")
         steps = max(1, last - first + 1) * sum(1 for _ in walk(body))
         if steps > self.budget.left:
             raise TooLong

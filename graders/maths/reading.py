@@ -6,18 +6,16 @@ from typing import NamedTuple
 
 from graders.maths.clean import clean
 from graders.maths.errors import ReadError
-from graders.maths.functions import FUNCTIONS
+from graders.maths.labels import without_labels
 from graders.maths.lists import with_separators
 from graders.maths.parser import Parser
-from graders.maths.scope import Scope, canonical
+from graders.maths.scope import Scope
 from graders.maths.tokens import literal
 from graders.maths.tree import Call, Node, negate
 
 MAX_LENGTH = 2000
 
 _PLAIN = re.compile(r"(-?)([0-9]{1,40}(?:\.[0-9]{1,40})?(?:e[-+]?[0-9]{1,3})?)")
-_LABEL = re.compile(r"([^=≈]{1,60}?)(?:=|≈|\\approx|<-|:)")
-_WITH_ARGUMENTS = re.compile(r"([^(]+)\(.*\)")
 
 
 class Reading(NamedTuple):
@@ -51,7 +49,7 @@ def read_answer(
         return Reading((negate(number) if plain[1] else number,))
     text = cleaned(text, limit)
     if labels:
-        text = _without_labels(text, labels)
+        text = without_labels(text, labels, lists)
     if lists:
         text = with_separators(text)
     # Where semicolons separate the entries, commas are decimal.
@@ -76,21 +74,3 @@ def cleaned(text: str, limit: int) -> str:
         if len(plain) <= limit or len(plain) <= 2 * len(text):
             return plain
     raise ReadError(f"This is longer than {limit:,} characters.", advice="Write it shorter.")
-
-
-def _without_labels(text: str, labels: Collection[str]) -> str:
-    known = {_label_stem(label) for label in labels}
-    while (found := _LABEL.match(text)) and _label_stem(found[1]) in known:
-        text = text[found.end() :].strip()
-    return text
-
-
-def _label_stem(label: str) -> str:
-    """`ℓ(β)`, `\\ell(\\beta)`, `l(b)` and `l` are one label. `log(L)` keeps its argument."""
-    stem = canonical(label.replace("\\ell", "l"))
-    head = _WITH_ARGUMENTS.fullmatch(stem)
-    if head and head[1].lower() not in ("ln", *FUNCTIONS) and not re.search(r"[-+*/^]", stem):
-        stem = head[1]
-    stem = re.sub(r"[()]|^(ln)", lambda m: "log" if m[1] else "", "l" if stem == "ell" else stem)
-    # Capitals tell L from l, and log L from log l, but not one word from another.
-    return stem.lower() if len(stem) > 4 and stem.isalpha() else stem
