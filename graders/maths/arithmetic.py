@@ -262,10 +262,20 @@ class ArithmeticReader(AtomReader, ABC):
         opens_item = self.at == 0 or before in ("[", ",")
         listing = kind == "[" or (self.lists and (kind == "(" or self.at == 0))
         items = self.bracketed(listing or (before == "," and bool(self.open_totals)))
+        if kind == "|" and self.kind != "|" and self.kind in STARTS_FACTOR:
+            self._check_bars()
         # Standing alone, an author's [2] is a vector of one entry and not a bracket.
         alone = kind == "[" and opens_item and self.kind in ("end", "]", ",")
         node = Call("vector", items) if items[1:] or (alone and self.scope.author) else items[0]
         return Call(_FENCED[kind], (node,)) if kind in _FENCED else node
+
+    def _check_bars(self) -> None:
+        """The bar just read may have opened an inner pair, if the next one could close it."""
+        for at in range(self.at + 1, len(self.tokens)):
+            if self.tokens[at][0] == "|":
+                if self.tokens[at - 1][0] in ("name", "number", ")", "!"):
+                    self.ambiguous("abs(a)*b*abs(c)", "abs(a*abs(b)*c)", self.at - 1)
+                return
 
     def bracketed(self, commas_separate: bool) -> tuple[Node, ...]:
         """bracketed = opener (items | sum ("\\over" | "\\choose") sum) closer"""

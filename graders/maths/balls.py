@@ -1,13 +1,13 @@
 """Real arithmetic with rigorous error bounds. Rationals stay exact; the rest are balls."""
 
 import math
-import operator
 import threading
 from collections.abc import Callable, Iterable, Sequence
 from typing import TypeAlias, TypeVar, cast
 
 from flint import arb, ctx, fmpq
 
+from graders.maths.elementary import ELEMENTARY, EXTREMES, finite
 from graders.maths.errors import Imprecise, Pole, TooHard, TooLong, Undefined
 from graders.maths.evaluator import Budget, Evaluator, Names, Value
 from graders.maths.functions import FUNCTIONS
@@ -87,7 +87,7 @@ class Balls(Evaluator[Real]):
 
     def scalar(self, op: str, args: Sequence[Real]) -> Real:
         self.budget.spend(len(args))
-        primitive = _PRIMITIVES.get(op) or _EXTREMES.get(op)
+        primitive = _PRIMITIVES.get(op) or EXTREMES.get(op)
         if primitive is not None:
             return primitive(self, *args)
         if op not in FUNCTIONS or not FUNCTIONS[op].definition:
@@ -106,7 +106,7 @@ class Balls(Evaluator[Real]):
             if value.q == 1 and value.height_bits() > 128:
                 raise TooHard("holds a number that is too large")
             return int(value.p) if value.q == 1 else None
-        if self._moderate(value).contains_integer():
+        if self.moderate(value).contains_integer():
             raise Imprecise
         return None
 
@@ -143,7 +143,7 @@ class Balls(Evaluator[Real]):
             self.swallowed |= bits > self.precision - 32
         return x
 
-    def _moderate(self, x: Real) -> arb:
+    def moderate(self, x: Real) -> arb:
         """The argument of a function, as a ball."""
         self.budget.left -= self.cost
         if type(x) is fmpq and x.height_bits() < LOWEST // 4:
@@ -193,7 +193,7 @@ class Balls(Evaluator[Real]):
                 raise Undefined("divides by zero")
             return _ZERO
         self.budget.spend(2 * self.cost)
-        size = arb(magnitude(base)) ** self._moderate(exponent)
+        size = arb(magnitude(base)) ** self.moderate(exponent)
         if sign > 0:
             return size
         # The cube root of -8 is -2.
@@ -222,7 +222,7 @@ class Balls(Evaluator[Real]):
         return ball**n
 
     def exp(self, x: Real) -> Real:
-        return self._moderate(x).exp()
+        return self.moderate(x).exp()
 
     def sqrt(self, x: Real) -> Real:
         sign = self.sign(x)
@@ -250,7 +250,7 @@ class Balls(Evaluator[Real]):
             if n <= _LARGEST_EXACT_FACTORIAL:
                 return self._small(fmpq(math.factorial(n)))
         self.budget.spend(self.cost * 6)
-        return _finite(self._moderate(x + 1).gamma())
+        return finite(self.moderate(x + 1).gamma())
 
     def binomial(self, n: Real, k: Real) -> Real:
         chosen = self.integer(k)
@@ -270,7 +270,7 @@ class Balls(Evaluator[Real]):
         x = self.settle(x)
         if isinstance(x, fmpq):
             return fmpq(x.floor())
-        whole = self._moderate(x).floor().unique_fmpz()
+        whole = self.moderate(x).floor().unique_fmpz()
         if whole is None:
             raise Imprecise
         return fmpq(whole)
@@ -280,63 +280,6 @@ class Balls(Evaluator[Real]):
         scale = self.power(fmpq(10), fmpq(self.whole(places)))
         size = self.floor(magnitude(x) * scale + fmpq(1, 2)) / scale
         return -size if x < 0 else size
-
-
-def _finite(ball: arb) -> arb:
-    if not ball.is_finite():
-        raise Imprecise
-    return ball
-
-
-def _everywhere(method: Callable[[arb], arb], cost: int = 1) -> Callable[[Balls, Real], Real]:
-    def apply(balls: Balls, x: Real) -> Real:
-        balls.budget.spend(balls.cost * cost)
-        return _finite(method(balls._moderate(x)))
-
-    return apply
-
-
-def _levelling(method: Callable[[arb], arb], power: int, cost: int) -> Callable[..., Real]:
-    """A function with a term like exp(-x^power), which fades from view as x grows."""
-    value_of = _everywhere(method, cost)
-
-    def apply(balls: Balls, x: Real) -> Real:
-        value = value_of(balls, x)
-        balls.swallowed |= bool(magnitude(x) ** power > balls.precision // 4)
-        return value
-
-    return apply
-
-
-def _within(
-    method: Callable[[arb], arb], margin: Callable[[Real], Real], closed: bool
-) -> Callable[[Balls, Real], Real]:
-    """A function that is defined where `margin` is positive, or also zero if `closed`."""
-
-    def apply(balls: Balls, x: Real) -> Real:
-        x = balls.settle(x)
-        if balls.sign(margin(x)) < (not closed):
-            raise Undefined(f"takes {method.__name__} of a number outside its domain")
-        return _everywhere(method, 2)(balls, x)
-
-    return apply
-
-
-def _extreme(side: int) -> Callable[..., Real]:
-    def apply(balls: Balls, best: Real, *rest: Real) -> Real:
-        for x in rest:
-            gap = (x - best) * side
-            if gap > 0:
-                best = x
-            elif not gap <= 0:
-                best = arb(best).union(arb(x))
-        return best
-
-    return apply
-
-
-def _comparison(test: Callable[[int, int], bool]) -> Callable[[Balls, Real, Real], Real]:
-    return lambda balls, a, b: fmpq(int(test(balls.sign(a - b), 0)))
 
 
 _PRIMITIVES: dict[str, Callable[..., Real]] = {
@@ -351,24 +294,6 @@ _PRIMITIVES: dict[str, Callable[..., Real]] = {
     "sign": lambda balls, x: fmpq(balls.sign(x)),
     **{op: getattr(Balls, op) for op in ("exp", "log", "sqrt", "xlogy", "factorial", "binomial")},
     **{op: getattr(Balls, op) for op in ("floor", "round")},
-    **{op: _everywhere(getattr(arb, op)) for op in ("sin", "cos", "atan", "asinh")},
-    "sinh": _levelling(arb.sinh, 1, 1),
-    "cosh": _levelling(arb.cosh, 1, 1),
-    "erf": _levelling(arb.erf, 2, 15),
-    "asin": _within(arb.asin, lambda x: 1 - magnitude(x), closed=True),
-    "acos": _within(arb.acos, lambda x: 1 - magnitude(x), closed=True),
-    "atanh": _within(arb.atanh, lambda x: 1 - magnitude(x), closed=False),
-    "acosh": _within(arb.acosh, lambda x: x - 1, closed=True),
-    "<": _comparison(operator.lt),
-    "<=": _comparison(operator.le),
-    ">": _comparison(operator.gt),
-    ">=": _comparison(operator.ge),
-    "=": _comparison(operator.eq),
-    "!=": _comparison(operator.ne),
-    "and": lambda balls, *xs: fmpq(int(all(map(balls.sign, xs)))),
-    "or": lambda balls, *xs: fmpq(int(any(map(balls.sign, xs)))),
-    "not": lambda balls, x: fmpq(int(not balls.sign(x))),
+    **ELEMENTARY,
 }
-# These take whole vectors too, so the general walk handles them.
-_EXTREMES = {"min": _extreme(-1), "max": _extreme(1)}
 LOGIC = frozenset({"<", "<=", ">", ">=", "=", "!=", "and", "or", "not"})

@@ -5,7 +5,10 @@ import re
 from graders.maths.tokens import NUMBER
 
 _ENTRY = rf"(?>[-+]?(?:{NUMBER})(?:[,/][0-9]+)?%?)"
-_SPACED = re.compile(rf"(?:array\()?[\[(]?\s*+({_ENTRY}(?:\s++{_ENTRY})++)\s*+[\])]*+")
+_TRANSPOSED = r"(?:'|\^[({]?T[)}]?)?"
+_SPACED = re.compile(
+    rf"(?:array\(|c)?[\[(]?\s*+({_ENTRY}(?:\s++{_ENTRY})++)\s*+[\])]*+{_TRANSPOSED}"
+)
 _AND = re.compile(r",? and ")
 _BREAK = re.compile(r"(?<=[\w)}!%]) *+[\n\t]\s*+(?![,;)\]=≈])")
 _ROW_END = re.compile(r"\]\s*+,?\s*+\[|[;\n]")

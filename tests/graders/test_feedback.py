@@ -55,6 +55,7 @@ def test_reason(reference, answer, options, reason):
         ("0.0366", "3.66×10−2", {}, "Did you mean 3.66*10^(-2)?"),
         ("log(4.5)", "log(4,5)", {}, "Did you mean log(4.5)?"),
         ("2*e + 1", "2e+1", {}, "Did you mean 2*e + 1?"),
+        ("3.307", "3·307", {}, "Did you mean 3.307?"),
         ("3", "27^1/3", {}, "Did you mean 27^(1/3)?"),
         ("(x+1)^2", "(x+1)2", X, "Did you mean (x + 1)^2?"),
         ("y/(2*mu)", "y/2μ", POISSON, "This reads as (y/2)*mu. Did you mean y/(2*mu)?"),
@@ -66,6 +67,14 @@ def test_the_other_reading_is_offered(reference, answer, variables, said):
     verdict = check(reference, answer, variables)
     assert verdict.other_reading
     assert said in verdict.feedback
+
+
+@pytest.mark.parametrize(
+    ("tolerance", "asked"),
+    [(None, "3 significant"), ("2%", "3 significant"), ("0.001", "3 decimal"), ("4 sf", "4 sig")],
+)
+def test_the_digits_asked_for_are_always_enough(tolerance, asked):
+    assert f"at least {asked}" in check("0.1249", "0.1", tolerance=tolerance).feedback
 
 
 def test_a_wrong_other_reading_is_not_offered():
