@@ -105,7 +105,8 @@ parts:
       - The posterior is proportional to the prior times the likelihood.
       - Divide each of those products by their total, the evidence.
 solution: |
-  Each likelihood is the Poisson probability of the data. For $\theta = <<rate[1]>>$ it is
+  Each likelihood is the Poisson probability of the data, with mean $t\theta$. For
+  $\theta = <<rate[1]>>$ it is
 
   $$<<working(prod(exp(-first) * first^y / y!))>> \approx <<decimal(likelihoods[1])>>$$
 

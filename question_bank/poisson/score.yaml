@@ -63,8 +63,8 @@ parts:
       - The result is $U = X^T(y - \mu)$. Each entry weights the residuals by one column of $X$.
       - The first row's residual is $<<working(residuals[1])>>$.
 solution: |
-  The derivative of $y_i\eta_i - \exp(\eta_i)$ by $\beta_j$ is $x_{ij}(y_i - \mu_i)$, so
-  $U = X^T(y - \mu)$. Find the residuals first.
+  With $\eta_i = x_i^T\beta$, the derivative of $y_i\eta_i - \exp(\eta_i)$ by $\beta_j$ is
+  $x_{ij}(y_i - \mu_i)$, so $U = X^T(y - \mu)$. Find the residuals first.
 
   <<work>>
 
