@@ -55,8 +55,8 @@ def main(folder: Path, large: bool) -> None:
         usage = run(["-c", _PAGE, quiz], cwd=folder)
         size = (folder / "page.html").stat().st_size / 1e6
         report("the page, five questions", students, usage, f"a file of {size:.1f} MB")
-        if large:
-            printing("PDF, five questions", students, quiz)
+    if large:
+        printing("PDF, five questions", 1_000, "class-1000")
 
 
 if __name__ == "__main__":

@@ -85,7 +85,7 @@ def print_sheets(
 def _papers(
     sources: list[str], count: int | None, seed: int | None, title: str | None, bank: Path | None
 ) -> Iterator["PaperSet"]:
-    from quizgen import load_bank
+    from quizgen.bank.bank import UnknownTemplate, load_bank
     from quizgen.course.store import FILE_NAME
 
     templates, first = load_bank(bank), Path(sources[0])
@@ -107,8 +107,12 @@ def _papers(
 
     ids: list[str] = []
     for source in sources:
+        try:
+            selected = templates.select(source)
+        except UnknownTemplate as error:
+            raise QuizgenError(f'No assignment was issued to "{source}". {error}') from None
         # An id may be repeated on purpose, but topics overlap by accident.
-        ids += [id for id in templates.select(source) if id == source or id not in ids]
+        ids += [id for id in selected if id == source or id not in ids]
     chosen = [templates[id] for id in ids]
     drawn = secrets.randbelow(10**9) if seed is None else seed
     yield worksheet(chosen, count or 1, seed=drawn, title=title or "Worksheet")

@@ -38,7 +38,6 @@ def _render(tokens: Sequence[Token], maths: Maths) -> str:
 
 def _with_stop(mathml: str, following: Sequence[Token]) -> str:
     """Takes in the punctuation after a formula, which a browser might put on the next line."""
-    mathml = with_breaks(mathml)
     for token in following:
         if token.type == "text" and (stop := _STOP.match(token.content)):
             token.content = token.content[stop.end() :]
@@ -59,11 +58,8 @@ class _Renderer(RendererHTML):
         # Converted in either case, so that TeX which we refuse never reaches MathJax.
         mathml = to_mathml(tex, display)
         if env["maths"] == "mathml":
-            return (
-                with_breaks(mathml)
-                if display
-                else _with_stop(mathml, tokens[index + 1 : index + 2])
-            )
+            following = [] if display else tokens[index + 1 : index + 2]
+            return _with_stop(with_breaks(mathml), following)
         return rf"\[{escape(tex)}\]" if display else rf"\({escape(tex)}\)"
 
     math_inline_double = math_inline
@@ -72,12 +68,12 @@ class _Renderer(RendererHTML):
         self, tokens: Sequence[Token], index: int, options: OptionsDict, env: EnvType
     ) -> str:
         # A table that is too wide for a phone scrolls by itself.
-        return '<div class="scroll">' * (env["maths"] == "mathml") + "<table>\n"
+        return '<div class="scroll"><table>\n' if env["maths"] == "mathml" else "<table>\n"
 
     def table_close(
         self, tokens: Sequence[Token], index: int, options: OptionsDict, env: EnvType
     ) -> str:
-        return "</table>" + "</div>" * (env["maths"] == "mathml") + "\n"
+        return "</table></div>\n" if env["maths"] == "mathml" else "</table>\n"
 
     def text(self, tokens: Sequence[Token], index: int, options: OptionsDict, env: EnvType) -> str:
         text = super().text(tokens, index, options, env)

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
 from string import ascii_lowercase, ascii_uppercase
-from typing import IO, Literal, NamedTuple, Protocol
+from typing import BinaryIO, Literal, NamedTuple, Protocol
 
 from quizgen.problem import Part, Problem
 from quizgen.render.problem_view import worth
@@ -108,6 +108,6 @@ class Format(Protocol):
 
     def document(self, title: str, source: str) -> bytes: ...
 
-    def merge(self, title: str, documents: Iterable[bytes], out: IO[bytes]) -> None: ...
+    def merge(self, title: str, documents: Iterable[bytes], out: BinaryIO) -> None: ...
 
     def missing_characters(self) -> str: ...

@@ -1,7 +1,7 @@
 """Papers as self-contained HTML, to read on a screen or print from a browser."""
 
 from collections.abc import Iterable, Sequence
-from typing import IO
+from typing import BinaryIO
 
 from quizgen.render.document import ASSETS, html_document, html_frame, html_text
 from quizgen.render.html import inline_html, to_html
@@ -51,7 +51,7 @@ class Html:
     def document(self, title: str, source: str) -> bytes:
         return html_document(title, source, css=self._css).encode()
 
-    def merge(self, title: str, documents: Iterable[bytes], out: IO[bytes]) -> None:
+    def merge(self, title: str, documents: Iterable[bytes], out: BinaryIO) -> None:
         before, after = html_frame(title, css=self._css)
         out.write(before.encode())
         for document in documents:

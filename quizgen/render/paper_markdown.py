@@ -1,7 +1,7 @@
 """Papers as Markdown with TeX between dollars, to paste into another document."""
 
 from collections.abc import Iterable, Sequence
-from typing import IO
+from typing import BinaryIO
 
 from quizgen.render.characters import printable
 from quizgen.render.markup import escape, portable
@@ -44,7 +44,7 @@ class Markdown:
     def document(self, title: str, source: str) -> bytes:
         return printable(f"{source}\n").encode()
 
-    def merge(self, title: str, documents: Iterable[bytes], out: IO[bytes]) -> None:
+    def merge(self, title: str, documents: Iterable[bytes], out: BinaryIO) -> None:
         for index, document in enumerate(documents):
             out.write(b"\n---\n\n" * bool(index) + document)
 

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterable, Sequence
 from io import BytesIO
-from typing import IO, Any
+from typing import Any, BinaryIO
 
 from quizgen.errors import QuizgenError
 from quizgen.render.characters import printable
@@ -75,7 +75,7 @@ class Pdf:
         except TypstError as error:
             raise QuizgenError(f"{title} cannot be typeset: {error.message}.") from None
 
-    def merge(self, title: str, documents: Iterable[bytes], out: IO[bytes]) -> None:
+    def merge(self, title: str, documents: Iterable[bytes], out: BinaryIO) -> None:
         import pikepdf
 
         merged = pikepdf.new()

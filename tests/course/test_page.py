@@ -37,9 +37,8 @@ def browser():
     found = filter(None, map(shutil.which, ("chromium", "chromium-browser", "google-chrome")))
     if not (program := next(found, None)):
         pytest.skip("the browser tests need chromium on PATH")
-    with api.sync_playwright() as playwright:
-        with playwright.chromium.launch(executable_path=program) as browser:
-            yield browser
+    with api.sync_playwright() as tool, tool.chromium.launch(executable_path=program) as browser:
+        yield browser
 
 
 @pytest.fixture(scope="module")

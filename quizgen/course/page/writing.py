@@ -10,6 +10,7 @@ from string import Template
 from typing import TypeVar
 
 from quizgen.course.answer_file import AnswerFile
+from quizgen.course.assignment import Track, untracked
 from quizgen.course.pack import TAG_LENGTH, Pack, PackPart, PackProblem
 from quizgen.render.document import html_document, html_text
 from quizgen.render.html import to_html
@@ -22,7 +23,7 @@ T = TypeVar("T")
 _SHELF = 128
 
 
-def page_of(pack: Pack) -> str:
+def page_of(pack: Pack, track: Track = untracked) -> str:
     def problem_data(problem: PackProblem) -> object:
         points = sum((part.points for part in pack.parts_of(problem)), Fraction(0))
         return problem.title, worth(points), to_html(problem.question), problem.parts
@@ -40,8 +41,8 @@ def page_of(pack: Pack) -> str:
         "students": students,
         "papers": list(papers),
         "shelf": _SHELF,
-        "problems": _shelves(pack.problems, problem_data),
-        "parts": _shelves(pack.parts, _part_data),
+        "problems": _shelves(pack.problems, problem_data, track),
+        "parts": _shelves(pack.parts, _part_data, track),
     }
     comma = any(part.rules.decimal_comma for part in pack.parts)
     body = Template(_asset("page.html")).substitute(
@@ -61,8 +62,9 @@ def _part_data(part: PackPart) -> object:
     return part.id, worth(part.points), to_html(part.prompt), part.instruction, options
 
 
-def _shelves(records: Sequence[T], data_of: Callable[[T], object]) -> list[str]:
-    shelves = (records[start : start + _SHELF] for start in range(0, len(records), _SHELF))
+def _shelves(records: Sequence[T], data_of: Callable[[T], object], track: Track) -> list[str]:
+    starts = track(range(0, len(records), _SHELF), "Writing the page")
+    shelves = (records[start : start + _SHELF] for start in starts)
     texts = (_json(list(map(data_of, shelf))) for shelf in shelves)
     return [b64encode(zlib.compress(text.encode())).decode() for text in texts]
 

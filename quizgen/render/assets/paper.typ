@@ -67,7 +67,7 @@
 #let options(instruction, ..rows) = {
   aside(instruction)
   let cells = rows.pos().map(((letter, body)) => (
-    box(width: 0.8em, height: 0.8em, baseline: 0.05em, stroke: 0.6pt) + h(0.5em) + letter + ".",
+    box(width: 0.6em, height: 0.6em, outset: 0.1em, stroke: 0.6pt) + h(0.7em) + letter + ".",
     body,
   ))
   block(above: 0.8em, grid(columns: (3em, 1fr), row-gutter: 1em, ..cells.flatten()))
