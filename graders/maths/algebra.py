@@ -1,9 +1,9 @@
 """Evaluates a tree to exact forms, and to tidy formulas where variables remain."""
 
 from collections.abc import Collection, Sequence
-from functools import reduce
+from functools import lru_cache, reduce
 from itertools import islice
-from typing import TypeAlias
+from typing import TypeAlias, cast
 
 from flint import fmpq
 
@@ -40,7 +40,23 @@ _RATIONAL_VALUED = LOGIC | {"floor", "round", "sign"}
 # Variants repeat the same small calculations. Each result is kept with what it cost, which is
 # charged again, so that a budget runs out at the same point whatever was drawn before.
 _known: dict[tuple[object, ...], tuple[Exact, int]] = {}
-_MOST_KNOWN, _LONGEST_KNOWN = 10_000, 200
+# Small values that are written alike are one object, which makes them quick to look up.
+_shared: dict[tuple[object, ...], Exact] = {}
+_MOST_KNOWN, _LONGEST_KNOWN = 20_000, 200
+
+
+def _one_of_its_kind(value: Exact) -> Exact:
+    if value.size > _LONGEST_KNOWN:
+        return value
+    if len(_shared) >= _MOST_KNOWN:
+        _shared.clear()
+    key = (value.decimal, *value.terms, *map(str, value.terms.values()))
+    return _shared.setdefault(key, value)
+
+
+@lru_cache(maxsize=1024)
+def _whole_number(n: int) -> Exact:
+    return _one_of_its_kind(exact.number(fmpq(n)))
 
 
 def tree_of(value: Value) -> Node:
@@ -57,7 +73,13 @@ class Algebra(Evaluator[Form]):
         self.variables, self.positive = variables, positive
 
     def number(self, node: Num) -> Form:
-        return exact.number(node.value, bool(node.decimal))
+        value = node.value
+        if not node.decimal and value.q == 1:
+            return _whole_number(int(value.p))
+        return _one_of_its_kind(exact.number(value, bool(node.decimal)))
+
+    def constant(self, n: int) -> Form:
+        return _whole_number(n)
 
     def integer(self, value: Form) -> int | None:
         if not isinstance(value, Exact):
@@ -72,19 +94,19 @@ class Algebra(Evaluator[Form]):
         return int(found.p) if found.q == 1 else None
 
     def scalar(self, op: str, args: Sequence[Form]) -> Form:
-        values = [arg for arg in args if type(arg) is Exact]
-        if len(values) < len(args):
-            return self._measured(self._formula(op, args))
-        key = (op, *values)
+        for arg in args:
+            if type(arg) is not Exact:
+                return self._measured(self._formula(op, args))
+        key = (op, *args)
         if (known := _known.get(key)) is not None:
             self.budget.spend(known[1])
             return known[0]
+        values = cast(Sequence[Exact], args)
         before = self.budget.left
         self.budget.spend(3 + sum(len(value.terms) for value in values))
         result = self._exact(op, values)
         if type(result) is Exact:
-            if (rational := result.rational) is not None:
-                result = exact.number(rational, result.decimal)
+            result = _one_of_its_kind(result)
             if len(values) < 9 and sum(value.size for value in (result, *values)) < _LONGEST_KNOWN:
                 if len(_known) >= _MOST_KNOWN:
                     _known.clear()
@@ -220,11 +242,11 @@ class Algebra(Evaluator[Form]):
         return is_formula and self.variables is not None and self.variables.rank(value) > 0
 
     def array_function(self, op: str, values: list[Value]) -> Value:
+        if all(type(value) is list or type(value) is Exact for value in values):
+            return super().array_function(op, values)
         if op == "index" and len(values) == 2 and self.is_array(values[0]):
             return self._measured(self._entry(values[0], tree_of(values[1])))
-        is_formula = [type(value) not in (Exact, list) for value in values]
-        needs_size = op in ("index", "ones", "zeros") and any(is_formula)
-        if needs_size or any(map(self.is_array, values)):
+        if op in ("index", "ones", "zeros") or any(map(self.is_array, values)):
             return self._measured(Call(op, tuple(map(tree_of, values))))
         return super().array_function(op, values)
 

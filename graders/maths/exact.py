@@ -21,7 +21,7 @@ _LONGEST_ATOM = 500_000
 _LONGEST_RATIONAL = 20_000
 _DIGITS_FOR_A_PRIME = 3
 _MOST_COPIES = 8
-_ONE = fmpq(1)
+_ZERO, _ONE = fmpq(0), fmpq(1)
 
 
 class Atom(str):
@@ -47,25 +47,25 @@ Monomial: TypeAlias = tuple[tuple[Atom, Power], ...]
 
 
 class Exact:
-    __slots__ = ("_tree", "decimal", "terms")
+    __slots__ = ("_size", "_tree", "decimal", "rational", "terms")
 
     def __init__(self, terms: dict[Monomial, fmpq], decimal: bool = False) -> None:
         self.terms = terms
         # What was made from decimals prints in decimals: 0.7 rather than 7/10.
         self.decimal = decimal
         self._tree: Node | None = None
-
-    @property
-    def rational(self) -> fmpq | None:
-        return fmpq(0) if not self.terms else self.terms.get(()) if len(self.terms) == 1 else None
+        self._size = 0
+        self.rational = _ZERO if not terms else terms.get(()) if len(terms) == 1 else None
 
     @property
     def size(self) -> int:
         """About how many characters it takes to write."""
-        return sum(
-            1 + coefficient.height_bits() // 3 + sum(len(atom) for atom, _ in monomial)
-            for monomial, coefficient in self.terms.items()
-        )
+        if not self._size:
+            for monomial, coefficient in self.terms.items():
+                self._size += 1 + coefficient.height_bits() // 3
+                for atom, _ in monomial:
+                    self._size += len(atom)
+        return self._size
 
     @property
     def tree(self) -> Node:
@@ -74,16 +74,8 @@ class Exact:
         return self._tree
 
 
-@lru_cache(maxsize=1024)
-def _small_number(p: int, q: int, decimal: bool) -> Exact:
-    return Exact({(): fmpq(p, q)} if p else {}, decimal)
-
-
 def number(value: fmpq, decimal: bool = False) -> Exact:
-    """Equal small numbers are one object, so that what is made from them can be looked up."""
-    if value.height_bits() <= 32:
-        return _small_number(int(value.p), int(value.q), decimal)
-    return Exact({(): value}, decimal)
+    return Exact({(): value} if value else {}, decimal)
 
 
 def sealed(tree: Node) -> Exact:

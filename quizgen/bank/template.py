@@ -109,6 +109,9 @@ class Template:
     hints: tuple[Text, ...] = field(repr=False)
     solution: Text = field(repr=False)
     plots: tuple[PlotTemplate, ...] = field(repr=False)
+    _under: dict[tuple[Expression, tuple[str, ...]], list[Step]] = field(
+        default_factory=dict, repr=False
+    )
     _ways: dict[tuple[Expression, int], list[WrongWay]] = field(default_factory=dict, repr=False)
 
     @property
@@ -147,6 +150,13 @@ class Template:
             ways = self._singles(answer) if size == 1 else self._pairs(answer)
             self._ways[answer, size] = ways
         return self._ways[answer, size]
+
+    def steps_under(self, answer: Expression, mistakes: tuple[str, ...]) -> list[Step]:
+        """What an answer becomes under each form of one mistake, or of a pair."""
+        if (answer, mistakes) not in self._under:
+            ways = self.wrong_ways(answer, len(mistakes))
+            self._under[answer, mistakes] = [w.step for w in ways if {*w.mistakes} == {*mistakes}]
+        return self._under[answer, mistakes]
 
     def _singles(self, answer: Expression) -> list[WrongWay]:
         right = self.model.right.of(answer)

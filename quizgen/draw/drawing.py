@@ -8,7 +8,7 @@ from dataclasses import replace
 
 from numpy.random import default_rng
 
-from graders.maths.algebra import Algebra, tree_of
+from graders.maths.algebra import Algebra
 from graders.maths.arrays import flatten
 from graders.maths.errors import Undefined
 from graders.maths.evaluator import Budget, Value
@@ -16,6 +16,7 @@ from graders.maths.printing import to_text
 from quizgen.bank.template import Template
 from quizgen.bank.worksheet import Worksheet
 from quizgen.draw.choices import choice_part
+from quizgen.draw.forms import text_of
 from quizgen.draw.given import read_given
 from quizgen.draw.keys import PartKey
 from quizgen.draw.random_values import RandomValues
@@ -165,7 +166,7 @@ def _problem(variant: Variant, *, strict: bool, seen: Problem | None = None) -> 
         return Problem(
             template=template,
             seed=variant.seed,
-            values={name: to_text(tree_of(value)) for name, value in variant.values.items()},
+            values={name: text_of(value) for name, value in variant.values.items()},
             question=writer.write(template.question),
             parts=parts,
             hints=tuple(map(writer.write, template.hints)),

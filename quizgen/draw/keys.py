@@ -4,18 +4,20 @@ from contextlib import suppress
 from fractions import Fraction
 
 from graders.answer import Answer
-from graders.decimals import to_decimal
 from graders.key import target_of
 from graders.maths.algebra import tree_of
+from graders.maths.arrays import shape_of
 from graders.maths.balls import magnitude, with_enough_precision
 from graders.maths.errors import MathsError
+from graders.maths.evaluator import Value
 from graders.maths.printing import to_text
 from graders.maths.tree import Call, Name, Node, free_names, walk
-from graders.quantity import Quantity, paired
+from graders.quantity import paired
 from graders.rules import Kind, Rules
 from graders.tolerance import EXACT, tolerance_of
 from quizgen.bank.model import Step
 from quizgen.bank.template import PartTemplate
+from quizgen.draw.forms import approximation, decimals_of, text_of
 from quizgen.draw.variant import Unsuitable, blamed_on
 from quizgen.draw.writer import Writer
 from quizgen.errors import FileError
@@ -32,13 +34,13 @@ class PartKey:
         self.value = self.variant.value(part.answer)
         self.tree = tree_of(self.value)
         self.tolerance = tolerance_of(part.record.tolerance)
-        self._wrong: dict[Step, Node | None] = {}
+        self._wrong: dict[Step, Value] = {}
         # Steps that are wrong in method, but whose values this part would accept.
         self._passing: set[Step] = set()
         variables = self._variables()
         try:
             with blamed_on(part.answer.place):
-                self.target, shape = target_of(self.tree, variables)
+                shape = target_of(self.tree, variables)[1] if variables else shape_of(self.value)
             self.rules = self._rules(variables, shape)
         except FileError:
             raise
@@ -76,83 +78,84 @@ class PartKey:
 
     def require_exposure(self) -> None:
         for together in self.part.exposes:
-            ways = self.template.wrong_ways(self.answer, len(together))
-            steps = [way.step for way in ways if set(way.mistakes) == set(together)]
+            steps = self.template.steps_under(self.answer, together)
             wrong = [self._wrong_answer(step) for step in steps]
-            if not any(wrong) or not self._passing.isdisjoint(steps):
+            if all(value is None for value in wrong) or not self._passing.isdisjoint(steps):
                 place = self.template.file.place("parts", self.part.id, "exposes")
                 raise Unsuitable.at(
                     place, f"{' + '.join(together)} is not exposed in {self.part.id}."
                 )
 
-    def _wrong_answer(self, step: Step) -> Node | None:
-        """The step's value, if it has one that this part marks wrong even after rounding."""
+    def _wrong_answer(self, step: Step) -> Value:
+        """The step's value if this part marks it wrong even after rounding, or else None."""
         if step not in self._wrong:
             self._wrong[step] = None
             try:
-                tree = tree_of(self.variant.sheet.value(step))
-                if not step.symbolic or free_names(tree) <= self.allowed:
-                    if self._is_marked_wrong(tree):
-                        self._wrong[step] = tree
+                value = self.variant.sheet.value(step)
+                if not step.symbolic or free_names(tree_of(value)) <= self.allowed:
+                    if self._is_marked_wrong(value):
+                        self._wrong[step] = value
                     else:
                         self._passing.add(step)
             except MathsError:
                 self.variant.sheet.maths.budget.spend(0)
         return self._wrong[step]
 
-    def _is_marked_wrong(self, tree: Node) -> bool:
-        key = self.target
-        if not isinstance(key, Quantity):
+    def _is_marked_wrong(self, value: Value) -> bool:
+        if self.rules.variables:
+            tree = tree_of(value)
             target_of(tree, self.rules.variables)
-            return not Answer((tree,), self.rules, self.tolerance).matches(key)
-        wrong, margin = Quantity.of(tree), self.tolerance.margin
+            return not Answer((tree,), self.rules, self.tolerance).matches(self.tree)
+        entries, margin = paired(self.value, value), self.tolerance.margin
 
         def is_far(precision: int) -> bool:
-            # Rounding as far as the part allows moves a value by at most its own margin.
-            return any(
-                magnitude(a - b) > margin(a, precision) + margin(b, precision)
-                for a, b in paired(key.at(precision), wrong.at(precision))
-            )
+            for right, wrong in entries:
+                a, b = approximation(right), approximation(wrong)
+                # Rounding as far as the part allows moves a value by at most its own margin.
+                if magnitude(a - b) > margin(a, precision) + margin(b, precision):
+                    return True
+            return False
 
         return with_enough_precision(is_far)
 
-    def _decimals(self, value: Quantity) -> Node | None:
+    def _decimals(self, value: Value) -> Node | None:
         """The value to the precision that the part asks for, unless it takes no decimals."""
-        tolerance, approximate = self.tolerance, value.approximately()
+        tolerance = self.tolerance
+        if self.rules.variables:
+            return None
         if tolerance is EXACT or self.rules.form == "exact":
-            return to_decimal(approximate, figures=18) if self.rules.form == "decimal" else None
+            return decimals_of(value, 18) if self.rules.form == "decimal" else None
         if tolerance.places is not None:
-            return to_decimal(approximate, places=tolerance.places)
-        return to_decimal(approximate, figures=tolerance.figures + (tolerance.kind != "sf"))
+            return decimals_of(value, 18, tolerance.places)
+        return decimals_of(value, tolerance.figures + (tolerance.kind != "sf"))
 
-    def _typed(self, tree: Node) -> str:
-        """The tree as an answer that this part can read."""
-        text = to_text(tree)
-        if self.rules.kind == "formula":
-            return text
-        banned = self.rules.forbid and any(
-            isinstance(n, Call) and n.op in self.rules.forbid for n in walk(tree)
+    def _typed(self, value: Value) -> str:
+        """The value as an answer that this part can read."""
+        text, rules = text_of(value), self.rules
+        banned = rules.forbid and any(
+            isinstance(node, Call) and rules.forbids(node.op) for node in walk(tree_of(value))
         )
-        if banned or self.rules.form == "decimal" or len(text) > _LONGEST_KEY:
-            return to_text(self._decimals(Quantity.of(tree)) or tree)
+        if banned or rules.form == "decimal" or len(text) > _LONGEST_KEY:
+            return to_text(self._decimals(value) or tree_of(value))
         return text
 
     def finished(self) -> Part:
         mistakes: dict[str, str] = {}
         with blamed_on(self.answer.place):
             for way in self.template.wrong_ways(self.answer):
-                if way.mistakes[0] not in mistakes and (tree := self._wrong_answer(way.step)):
+                mistake = way.mistakes[0]
+                if mistake not in mistakes and (wrong := self._wrong_answer(way.step)) is not None:
                     with suppress(MathsError):
-                        mistakes[way.mistakes[0]] = self._typed(tree)
-            rounded = self._decimals(self.target) if isinstance(self.target, Quantity) else None
+                        mistakes[mistake] = self._typed(wrong)
+            rounded = self._decimals(self.value)
             return Part(
                 id=self.part.id,
                 prompt=self.writer.write(self.part.ask),
                 points=Fraction(self.part.record.points),
                 rules=self.rules,
                 tolerance=self.part.record.tolerance,
-                reference=to_text(self.tree),
-                key=self._typed(self.tree),
+                reference=text_of(self.value),
+                key=self._typed(self.value),
                 rounded=to_text(rounded) if rounded else "",
                 shown_key=f"${self.writer.typesetter.result(self.value, rounded or self.tree)}$",
                 mistakes=mistakes,

@@ -3,7 +3,6 @@
 import re
 from collections.abc import Mapping
 
-from graders.decimals import to_decimal
 from graders.maths.algebra import Algebra, tree_of
 from graders.maths.arrays import flatten
 from graders.maths.evaluator import Value
@@ -15,6 +14,7 @@ from graders.quantity import Quantity
 from quizgen.bank.model import Step
 from quizgen.bank.text import Insert
 from quizgen.bank.worksheet import Worksheet
+from quizgen.draw.forms import decimals_of
 
 _FIGURES = 4
 _MOST_TERMS = 10
@@ -98,7 +98,7 @@ class Typesetter:
             figures = _FIGURES + 2
         if figures is None:
             return tree
-        return to_decimal(Quantity.of(tree).approximately(), figures=figures)
+        return decimals_of(value, figures)
 
     def _fitted(self, tree: Node, insert: Insert) -> str:
         """Brackets where the text around would change the meaning: never `+ -3` or `-2^2`."""

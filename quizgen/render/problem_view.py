@@ -6,7 +6,7 @@ from string import ascii_uppercase
 
 from rich.console import Console
 
-from graders.maths.printing import to_text, to_unicode
+from graders.maths.printing import to_unicode
 from graders.verdict import Status, Verdict
 from quizgen.problem import Problem
 from quizgen.render.markup import escape
@@ -66,8 +66,8 @@ def show_solution(console: Console, problem: Problem) -> None:
 
 def reading_text(console: Console, verdict: Verdict) -> str:
     """How an answer was read, with every operator written out."""
-    printer = to_unicode if console.encoding.startswith("utf") else to_text
-    text = " = ".join(map(printer, verdict.sides)) or verdict.reading
+    in_unicode = console.encoding.startswith("utf") and verdict.sides
+    text = " = ".join(map(to_unicode, verdict.sides)) if in_unicode else verdict.reading
     return text if len(text) <= _LONGEST_READING else text[:_LONGEST_READING] + "..."
 
 
