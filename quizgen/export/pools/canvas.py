@@ -35,7 +35,7 @@ def write(pools: Iterable[Pool], file: IO[bytes], name: str) -> None:
             for number, pool in enumerate(pools, start=1):
                 points += pool.points
                 for position in range(len(pool.variants[0].items)):
-                    quiz.write(serialised(_group(pool, position, f"{name}_{number}_{position}")))
+                    quiz.writelines(_group(pool, position, f"{name}_{number}_{position}"))
             quiz.write(b"</section></assessment></questestinterop>\n")
         for path, root in (
             (f"{name}/assessment_meta.xml", _settings(name, points)),
@@ -60,7 +60,8 @@ def _points(points: Fraction) -> str:
     return f"{float(points):.10g}"
 
 
-def _group(pool: Pool, position: int, ident: str) -> Element:
+def _group(pool: Pool, position: int, ident: str) -> Iterator[bytes]:
+    """Item by item, as a whole group's elements would take far more memory than its text."""
     first = pool.variants[0].items[position]
     title = f"{pool.template.id} {first.id}"
     # Variants that differ only in another part are one question here.
@@ -74,12 +75,12 @@ def _group(pool: Pool, position: int, ident: str) -> Element:
         element("selection_number", "1"),
         element("selection_extension", element("points_per_item", _points(first.points))),
     )
-    items = (
-        _item(variant, position, f"{ident}_{number}", f"{title} {number:03}")
-        for number, variant in different.values()
-    )
     ordering = element("selection_ordering", selection)
-    return element("section", ordering, *items, ident=ident, title=title)
+    section = serialised(element("section", ordering, ident=ident, title=title))
+    yield section.removesuffix(b"</section>\n")
+    for number, variant in different.values():
+        yield serialised(_item(variant, position, f"{ident}_{number}", f"{title} {number:03}"))
+    yield b"</section>\n"
 
 
 def _item(variant: Variant, position: int, ident: str, title: str) -> Element:

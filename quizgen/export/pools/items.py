@@ -32,7 +32,7 @@ class Unmarkable(Exception):
     """The LMS could not mark this draw soundly, but another may do."""
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, slots=True)
 class Trap:
     """The wrong answers that a named mistake leads to."""
 

@@ -32,7 +32,7 @@ class Limits:
     one_box_only: bool
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, slots=True)
 class Range:
     centre: Decimal
     margin: Decimal
