@@ -5,7 +5,7 @@ from dataclasses import replace
 from pathlib import Path
 
 from quizgen.course import pack
-from quizgen.course.assignment import Assignment
+from quizgen.course.assignment import Assignment, Track
 from quizgen.course.pack import Pack, PackPart, PackProblem
 from quizgen.course.page import page_of
 from quizgen.course.store import unpacked
@@ -53,11 +53,11 @@ def pack_of(assignment: Assignment) -> Pack:
     )
 
 
-def write_handout(assignment: Assignment) -> Path:
+def write_handout(assignment: Assignment, track: Track) -> Path:
     folder = assignment.folder / pack.FOLDER_NAME
     # The lock keeps an older handout from replacing that of a command which ran meanwhile.
     with assignment.changing():
         handout = pack_of(assignment)
         write_file(folder / pack.FILE_NAME, handout.to_json(), inputs=assignment.inputs)
-        write_file(folder / "index.html", page_of(handout), inputs=assignment.inputs)
+        write_file(folder / "index.html", page_of(handout, track), inputs=assignment.inputs)
     return folder

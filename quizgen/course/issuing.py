@@ -73,7 +73,7 @@ def issue(
                 for student in set(assignment.students).difference(assignment.missing()):
                     record_marks(assignment, student)
             notes += _shared_variants(assignment)
-        handout = write_handout(assignment)
+        handout = write_handout(assignment, track)
         return Issued(assignment.plan, len(assignment.students), added, handout, tuple(notes))
 
 

@@ -99,7 +99,7 @@ def regrade(
         )
         result = Regraded(corrections, tuple(changes), assignment.awaiting_review())
     if apply and corrections:
-        write_handout(assignment)
+        write_handout(assignment, track)
     return result
 
 
