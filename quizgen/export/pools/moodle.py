@@ -4,6 +4,7 @@ import math
 import re
 from collections.abc import Iterable, Iterator
 from fractions import Fraction
+from functools import lru_cache
 from html import escape
 from typing import IO
 from xml.etree.ElementTree import Element
@@ -145,6 +146,7 @@ def _gaps(item: Item, weight: int) -> Iterator[str]:
         yield f"<p>{label}{{{weight}:NUMERICAL:{'~'.join(answers)}}}</p>"
 
 
+@lru_cache(maxsize=1024)
 def _pop_up(markdown: str) -> str:
     """Unicode, as MathJax may not reach a pop-up. `nolink` keeps (y) from becoming a smiley."""
     text = escape(inline(markdown), quote=False)
