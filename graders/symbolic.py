@@ -60,7 +60,7 @@ class Comparison:
                 outcome = self._within(allowance, point, ordinary)
             except TooLong:
                 # A sum to n is too long where n is large, and that says nothing of the answer.
-                if self.budget.left < 0 or not agreed:
+                if before <= allowance:
                     raise
                 continue
             except TooHard as error:

@@ -75,11 +75,11 @@ class ArithmeticReader(AtomReader, ABC):
             else:
                 break
         self.depth = depth
-        return multiply(factors)
+        return Call("*", tuple(factors)) if factors[1:] else factors[0]
 
     def _denominator(self) -> Node:
         below = self.signed()
-        if not self.factor_follows():
+        if self.kind not in STARTS_FACTOR or not self.factor_follows():
             return below
         if is_call(below, "transpose"):
             return Call("@", (below, self.signed()))

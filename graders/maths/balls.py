@@ -137,8 +137,10 @@ class Balls(Evaluator[Real]):
             self.budget.spend(bits // 128)
             if bits > _RATIONAL_BITS:
                 ball = arb(x)
-                # Too near a short number to be told from it, as 1 + 10^-1400 is.
-                self.swallowed |= bits > self.precision and ball.mid().bits() < _SHORT_BITS
+                # Too near a short number to be told from it, as 1 - 10^-1400 is.
+                self.swallowed |= (
+                    ball.overlaps(arb(float(ball))) and 0 < abs(float(ball)) < math.inf
+                )
                 return ball
             self.swallowed |= bits > self.precision - 32
         return x
@@ -167,7 +169,7 @@ class Balls(Evaluator[Real]):
         if type(total) is arb:
             visible = total.rad() * _VISIBLE
             for term in (first, *rest):
-                if magnitude(term) < visible and term != 0:
+                if abs(term if type(term) is arb else arb(term)) < visible and term != 0:
                     self.swallowed = True
         return total
 
@@ -184,9 +186,9 @@ class Balls(Evaluator[Real]):
         return self._small(top / bottom)
 
     def power(self, base: Real, exponent: Real) -> Real:
-        exponent = self.settle(exponent)
-        if type(exponent) is fmpq and (whole := exponent.floor()) == exponent:
-            return self._whole_power(base, int(whole))
+        exponent = exponent if type(exponent) is fmpq else self.settle(exponent)
+        if type(exponent) is fmpq and exponent.q == 1:
+            return self._whole_power(base, int(exponent.p))
         sign = self.sign(base)
         if sign == 0:
             if self.sign(exponent) < 0:
@@ -242,13 +244,14 @@ class Balls(Evaluator[Real]):
         return x * self.log(y) if self.sign(x) else _ZERO
 
     def factorial(self, x: Real) -> Real:
-        x = self.settle(x)
-        if type(x) is fmpq and (whole := x.floor()) == x:
-            n = int(whole)
+        x = x if type(x) is fmpq else self.settle(x)
+        if type(x) is fmpq and x.q == 1:
+            n = int(x.p)
             if n < 0:
                 raise Pole("takes the factorial of a negative whole number")
             if n <= _LARGEST_EXACT_FACTORIAL:
-                return self._small(fmpq(math.factorial(n)))
+                exact = fmpq(math.factorial(n))
+                return exact if n < 50 else self._small(exact)
         self.budget.spend(self.cost * 6)
         return finite(self.moderate(x + 1).gamma())
 

@@ -17,7 +17,7 @@ class Parser(CallReader):
     def whole(self) -> Node:
         """whole = items, as a vector if there are several"""
         items = self.items()
-        node = items[0] if len(items) == 1 else Call("vector", items)
+        node = Call("vector", items) if items[1:] else items[0]
         if self.letters:
             node = (self.lists and bind_loose_index("each", node, self.scope)) or node
             for letter in sorted(free_names(node) & self.letters.keys(), key=self.letters.get):  # type: ignore[arg-type]
