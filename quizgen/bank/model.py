@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
+from functools import cached_property
 from typing import NamedTuple
 
 from graders.maths.functions import CALCULUS
@@ -31,10 +32,15 @@ class Step:
     name: str
     expression: Expression | None = None
     inputs: Mapping[str, "Step"] = field(default_factory=dict)
-    symbolic: bool = False
+    # The variables that it is computed from.
+    variables: frozenset[str] = frozenset()
     # The parts whose answers this step is computed from.
     answers: frozenset[str] = frozenset()
     depth: int = 0
+
+    @cached_property
+    def symbolic(self) -> bool:
+        return bool(self.variables)
 
 
 class Slip(NamedTuple):
@@ -62,7 +68,7 @@ class Model:
         self.steps = steps
         self.inputs = {
             **{name: Step(name) for name in drawn},
-            **{name: Step(name, symbolic=True) for name in variables},
+            **{name: Step(name, variables=frozenset({name})) for name in variables},
         }
         self._interned: dict[tuple[object, ...], Step] = {}
         self.right = Plan(self, {})
@@ -91,8 +97,8 @@ class Model:
             depth = 1 + max((step.depth for step in inputs.values()), default=0)
             if depth > MAX_CHAIN:
                 raise NoSuchPlan(f"{name} ends a chain of more than {MAX_CHAIN} steps")
-            symbolic = any(step.symbolic for step in inputs.values())
-            self._interned[key] = Step(name, expression, inputs, symbolic, answers, depth)
+            variables = frozenset[str]().union(*(step.variables for step in inputs.values()))
+            self._interned[key] = Step(name, expression, inputs, variables, answers, depth)
         return self._interned[key]
 
 

@@ -111,9 +111,9 @@ def _steps_answered(template: Template, part_id: str) -> list[tuple[str, int]]:
 
 @lru_cache(maxsize=1024)
 def _replacements(template: Template, part_id: str) -> tuple[tuple[str, Step], ...]:
-    symbolic, origin = bool(template.parts[part_id].record.variables), frozenset({part_id})
+    variables, origin = frozenset(template.parts[part_id].record.variables), frozenset({part_id})
     return tuple(
-        (name, Step(_own(part_id, name), symbolic=symbolic, answers=origin))
+        (name, Step(_own(part_id, name), variables=variables, answers=origin))
         for name, _ in _steps_answered(template, part_id)
     )
 

@@ -1,7 +1,8 @@
 """The values that a problem's steps take, for comparing an answer with wrong ways to work."""
 
 from collections.abc import Iterable, Mapping
-from functools import cached_property
+from contextlib import suppress
+from functools import cached_property, partial
 from typing import Any
 
 from graders.answer import Answer, Target
@@ -9,11 +10,12 @@ from graders.key import LONGEST_REFERENCE
 from graders.maths.algebra import Algebra, tree_of
 from graders.maths.arrays import flatten
 from graders.maths.balls import Balls, with_enough_precision
-from graders.maths.errors import Imprecise, MathsError
-from graders.maths.evaluator import Budget, Evaluator, Value
+from graders.maths.errors import MathsError
+from graders.maths.evaluator import Budget, Evaluator, Names, Value
 from graders.maths.reading import parse
 from graders.maths.scope import Scope
 from graders.maths.tree import Name, Node, free_names
+from graders.points import ordinary_points
 from graders.quantity import ANSWER_BUDGET, KEY_BUDGET, Quantity
 from quizgen.bank.model import Step
 from quizgen.bank.template import Template
@@ -39,17 +41,20 @@ class StepValues:
 
     @cached_property
     def exact(self) -> Worksheet[Algebra]:
-        values = _Evaluated(self.inputs)
+        values = _Evaluated(self.inputs, {})
         sheet = exact_worksheet(self.template, values, self.budget)
         values.maths = sheet.maths
         return sheet
 
     def _in_balls(self, precision: int) -> Worksheet[Balls]:
         if precision not in self._balls:
-            values = _Evaluated(self.inputs)
-            values.maths = balls = Balls(self.budget, precision)
-            self._balls[precision] = Worksheet(balls, values)
+            self._balls[precision] = self._new_sheet(Balls(self.budget, precision), {})
         return self._balls[precision]
+
+    def _new_sheet(self, balls: Balls, point: Names) -> Worksheet[Balls]:
+        values = _Evaluated(self.inputs, point)
+        values.maths = balls
+        return Worksheet(balls, values)
 
     def quantity(self, step: Step) -> Quantity:
         """The value of a step that comes to a number or a vector."""
@@ -71,32 +76,36 @@ class StepValues:
 
     def giving(self, steps: Iterable[Step], answer: Answer) -> list[Step]:
         """The steps whose value is this answer."""
-        if answer.numbers:
-            candidates = list(steps)
-            steps = with_enough_precision(lambda bits: self._near(candidates, answer, bits))
-        return [step for step in steps if self._gives(step, answer)]
+        candidates = list(steps)
+        if candidates and answer.rules.up_to is None:
+            candidates = with_enough_precision(partial(self._near, candidates, answer))
+        return [step for step in candidates if self._gives(step, answer)]
 
     def _near(self, steps: list[Step], answer: Answer, precision: int) -> list[Step]:
-        """Nearly every step is plainly not the answer, which one look at its first entry shows."""
+        """Nearly every step is plainly not the answer, which one entry at one point shows."""
         sheet, margin = self._in_balls(precision), answer.tolerance.margin
+        point: Names = {}
         try:
-            firsts = [flatten(side.value.at(precision))[0] for side in answer.numbers]
-        except Imprecise:
-            return steps
+            if answer.numbers:
+                sides = [side.value.at(precision) for side in answer.numbers]
+            else:
+                point = ordinary_points(answer.rules.declared)[0].values
+                sheet = self._new_sheet(Balls(self.budget, precision), point)
+                sides = [Balls(answer.budget, precision).evaluate(answer.sides[0], point)]
         except MathsError:
-            return []
-        near = []
+            return steps
+        firsts, near = [flatten(side)[0] for side in sides], []
         for step in steps:
-            try:
-                if not step.symbolic:
+            # A step with no numerical value here, such as an integral, gets the full comparison.
+            with suppress(MathsError, RecursionError):
+                if not step.symbolic or (step.variables <= point.keys() and not step.answers):
                     value = flatten(sheet.value(step))[0]
                     allowed = margin(value, precision)
-                    if all(abs(value - first) > allowed for first in firsts):
+                    for first in firsts:
+                        if not abs(value - first) > allowed:
+                            break
+                    else:
                         continue
-            except Imprecise:
-                pass
-            except (MathsError, RecursionError):
-                continue
             near.append(step)
         return near
 
@@ -113,11 +122,12 @@ class StepValues:
 class _Evaluated(dict[str, Value]):
     maths: Evaluator[Any]
 
-    def __init__(self, trees: Mapping[str, Node]) -> None:
-        self.trees = trees
+    def __init__(self, trees: Mapping[str, Node], point: Names) -> None:
+        super().__init__(point)
+        self.trees, self.point = trees, point
 
     def __contains__(self, name: object) -> bool:
-        return name in self.trees
+        return name in self.trees or name in self.point
 
     def __missing__(self, name: str) -> Value:
         tree = self.trees[name]
