@@ -1,5 +1,8 @@
 """Compares numbers and vectors."""
 
+from collections.abc import Iterable
+from functools import partial
+
 from flint import fmpq
 
 from graders.decimals import power_of_ten
@@ -24,8 +27,19 @@ class NumberAnswer:
 
     def marks(self, key: Quantity, tolerance: Tolerance, or_rounded: bool = False) -> list[bool]:
         """For each entry, whether it is right or, if `or_rounded`, any correct rounding."""
+        return with_enough_precision(partial(self._marks, key, tolerance, or_rounded))
 
-        def mark(wanted: Real, given: Real, node: Node, precision: int) -> bool:
+    def _marks(
+        self, key: Quantity, tolerance: Tolerance, or_rounded: bool, precision: int
+    ) -> list[bool]:
+        keys, answers = key.at(precision), self.value.at(precision)
+        cases: Iterable[tuple[tuple[Real, Real], Node]] = (((keys, answers), self.tree),)
+        if type(keys) is list or type(answers) is list:
+            pairs, written = paired(keys, answers), _written(self.tree)
+            nodes = written if len(written) == len(pairs) else [self.tree] * len(pairs)
+            cases = zip(pairs, nodes, strict=True)
+        marks = []
+        for (wanted, given), node in cases:
             if tolerance is EXACT or (
                 tolerance is DEFAULT and not _approximates(node, wanted, precision)
             ):
@@ -35,18 +49,8 @@ class NumberAnswer:
                     require_exact(wanted, given)
             else:
                 right = tolerance.admits(wanted, given, precision)
-            return right or (or_rounded and is_rounding(node, wanted, given, precision))
-
-        def compare(precision: int) -> list[bool]:
-            wanted, given = key.at(precision), self.value.at(precision)
-            if type(wanted) is not list and type(given) is not list:
-                return [mark(wanted, given, self.tree, precision)]
-            pairs = paired(wanted, given)
-            written = _written(self.tree)
-            nodes = written if len(written) == len(pairs) else [self.tree] * len(pairs)
-            return [mark(*pair, node, precision) for pair, node in zip(pairs, nodes, strict=True)]
-
-        return with_enough_precision(compare)
+            marks.append(right or (or_rounded and is_rounding(node, wanted, given, precision)))
+        return marks
 
     def is_rounding_of(self, key: Quantity) -> bool:
         """Whether each entry is the key's exactly, or to all the digits that are written."""

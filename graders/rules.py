@@ -80,26 +80,17 @@ class Rules:
         """Reads any answer but a choice. Raises ReadError."""
         if self.up_to or len(self.shape) == 2:
             answer = self._tidied(cleaned(answer, self.max_length))
-        reading = self._read(answer, self.decimal_comma, leanings)
+        scope, lists, limit = self.declared.scope, bool(self.shape), self.max_length
+        comma = self.decimal_comma
+        reading = read_answer(answer, scope, lists, self.labels, comma, leanings, limit)
         # "0,5, 1,5" has four entries or two. Only one reading can have the right length.
-        if self.shape and not self._fits(reading) and (self.decimal_comma or ", " in answer):
+        if lists and not self._fits(reading) and (comma or ", " in answer):
             with suppress(ReadError):
-                other = self._read(answer, not self.decimal_comma, leanings)
+                other = read_answer(answer, scope, lists, self.labels, not comma, leanings, limit)
                 reading = other if self._fits(other) else reading
         if self.forbid or self.form == "decimal":
             self._check_form(reading.sides)
         return reading
-
-    def _read(self, answer: str, decimal_comma: bool, leanings: tuple[int, ...]) -> Reading:
-        return read_answer(
-            answer,
-            self.declared.scope,
-            lists=bool(self.shape),
-            labels=self.labels,
-            decimal_comma=decimal_comma,
-            leanings=leanings,
-            limit=self.max_length,
-        )
 
     def _tidied(self, text: str) -> str:
         if self.up_to == "factor":

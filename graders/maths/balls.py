@@ -65,7 +65,7 @@ class Balls(Evaluator[Real]):
 
     def evaluate(self, node: Node, names: Names) -> Value:
         """The general walk, with single numbers handled in place: marking spends its time here."""
-        if type(node) is not Call or node.op not in _PRIMITIVES:
+        if type(node) is not Call or (primitive := _PRIMITIVES.get(node.op)) is None:
             return Evaluator.evaluate(self, node, names)
         op, args = node
         values = []
@@ -83,7 +83,7 @@ class Balls(Evaluator[Real]):
         budget.left -= len(values) + 1
         if budget.left < 0:
             raise TooLong
-        return _PRIMITIVES[op](self, *values)
+        return primitive(self, *values)
 
     def scalar(self, op: str, args: Sequence[Real]) -> Real:
         self.budget.spend(len(args))

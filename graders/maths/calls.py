@@ -35,11 +35,13 @@ class CallReader(ArithmeticReader):
         """call = function ["_" base] ["^" power] (bracketed | bare argument)"""
         first, tokens = self.at, self.tokens
         if tokens[first + 1][0] == "(":
-            kind, argument = tokens[first + 2]
-            # Most calls are as short as log(2).
-            if function.name in _UNARY and kind in _LEAVES and tokens[first + 3][0] == ")":
-                self.at, self.kind = first + 4, tokens[first + 4][0]
-                return Call(function.name, (argument,))
+            negative = tokens[first + 2][0] == "-"
+            last = first + 2 + negative
+            kind, argument = tokens[last]
+            # Most calls are as short as log(2) or exp(-4).
+            if kind in _LEAVES and function.name in _UNARY and tokens[last + 1][0] == ")":
+                self.at, self.kind = last + 2, tokens[last + 2][0]
+                return Call(function.name, (Call("neg", (argument,)) if negative else argument,))
         self.take()
         if self.kind == "(":
             return self._applied(function, self._arguments(function), first)

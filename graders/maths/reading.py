@@ -37,7 +37,6 @@ def parse(text: str, scope: Scope, limit: int = MAX_LENGTH) -> Node:
 def read_answer(
     text: str,
     scope: Scope,
-    *,
     lists: bool = False,
     labels: Collection[str] = (),
     decimal_comma: bool = False,
@@ -54,11 +53,13 @@ def read_answer(
         text = with_separators(text)
     # Where semicolons separate the entries, commas are decimal.
     parser = Parser(text, scope, lists, decimal_comma or (lists and ";" in text), leanings)
-    parser.accept("=")
-    sides = [parser.whole()]
-    while parser.accept("="):
-        sides.append(parser.whole())
-    return Reading(tuple(sides), parser.doubts)
+    if parser.kind == "=":
+        parser.take()
+    sides: tuple[Node, ...] = (parser.whole(),)
+    while parser.kind == "=":
+        parser.take()
+        sides += (parser.whole(),)
+    return Reading(sides, parser.doubts)
 
 
 def entries(node: Node) -> tuple[Node, ...] | None:

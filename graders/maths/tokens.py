@@ -17,8 +17,8 @@ _METHODS = ("sum", "prod", "mean", "min", "max", "dot")
 # Points join the parts of a word, as in a.loglik and ln4.5, but y.T and y.sum() are two lexemes.
 _WORD = rf"[A-Za-z][A-Za-z0-9_]*+(?:\.(?!T\b|(?:{'|'.join(_METHODS)})\()[A-Za-z0-9_]++)*+"
 _LEXEME = re.compile(
-    rf"[-+/^()]|\*\*?|{NUMBER}|[A-Za-z]++(?![0-9_.])|{_MODULES}{_WORD}"
-    r"|\\[A-Za-z]+|\\.|%\*%|%e|%pi|[<>=!]=|\.(?:[*/^]|T\b|[a-z]+(?=\())|\S"
+    rf"[-+/^()]|[0-9]++(?![.eE])|\*\*?|[a-z]++(?![A-Z0-9_.])|(?=\S)(?:{NUMBER}|[A-Za-z]++(?![0-9_.])|{_MODULES}{_WORD}"
+    r"|\\[A-Za-z]+|\\.|%\*%|%e|%pi|[<>=!]=|\.(?:[*/^]|T\b|[a-z]+(?=\())|\S)"
 )
 _NUMBER = re.compile(NUMBER)
 _MODULE = re.compile(_MODULES)
@@ -64,7 +64,7 @@ def literal(text: str) -> Node:
 _END: Token = ("end", None)
 _COMMON: dict[str, Token] = {
     **{text: (kind, None) for text, kind in _SYMBOLS.items()},
-    **{str(n): ("number", literal(str(n))) for n in range(100)},
+    **{str(n): ("number", literal(str(n))) for n in range(1000)},
     **dict.fromkeys((r"\top", r"\intercal", r"\prime"), ("word", "T")),
     **{f".{f}": ("method", FUNCTIONS[f]) for f in _METHODS},
     "√": ("√", FUNCTIONS["sqrt"]),
