@@ -4,12 +4,14 @@ import hashlib
 import hmac
 import json
 from collections import Counter, defaultdict
+from collections.abc import Mapping, Sequence
 from itertools import count
 
 from quizgen.course.assignment import Assignment
 from quizgen.course.pack import shown_of
 from quizgen.course.plan import Question
 from quizgen.course.store import packed
+from quizgen.draw import Repeat, draw_problem
 from quizgen.problem import Problem
 
 # Seeds stay below 2^53, which is all that some readers of JSON keep exact.
@@ -78,11 +80,21 @@ class Dealer:
         known = self._variants[key]
         if key in self._turns or self._wasted[key] > _SPARE_DRAWS + len(known):
             return None
-        spares = {}
+        spares, template = {}, self._templates[key]
+
+        def is_repeat(values: Mapping[str, str]) -> bool:
+            """Never for a template with a choice, whose options are part of its fingerprint."""
+            return self._fingerprint(template.id, values, [()] * len(template.parts)) in known
+
         for attempt in range(_DRAWS_IN_A_ROW):
             seed = int.from_bytes(self._hash("seed", student, key[0], attempt)[:_SEED_BYTES])
-            problem = self._templates[key].draw(seed)
-            fingerprint = self._fingerprint(problem)
+            try:
+                problem = draw_problem(template, seed, {}, is_repeat=is_repeat)
+            except Repeat:
+                self._wasted[key] += 1
+                continue
+            options = [part.rules.options for part in problem.parts]
+            fingerprint = self._fingerprint(template.id, problem.values, options)
             if fingerprint not in known:
                 if fingerprint not in own:
                     return self._keep(key, fingerprint, problem)
@@ -112,10 +124,11 @@ class Dealer:
         )
         return fingerprint
 
-    def _fingerprint(self, problem: Problem) -> str:
+    def _fingerprint(
+        self, template: str, values: Mapping[str, str], options: Sequence[Sequence[str]]
+    ) -> str:
         """Another wording of the same numbers is the same problem: its answers can be copied."""
-        options = [part.rules.options for part in problem.parts]
-        return self._hash(problem.template.id, dict(problem.values), options)[:8].hex()
+        return self._hash(template, dict(values), options)[:8].hex()
 
     def _hash(self, *what: object) -> bytes:
         return hmac.digest(self._secret, json.dumps(what).encode(), hashlib.sha256)

@@ -1,5 +1,5 @@
 """Template -> Problem."""
 
-from quizgen.draw.drawing import depends_on_seed, draw_problem, rekey
+from quizgen.draw.drawing import Repeat, depends_on_seed, draw_problem, rekey
 
-__all__ = ["depends_on_seed", "draw_problem", "rekey"]
+__all__ = ["Repeat", "depends_on_seed", "draw_problem", "rekey"]

@@ -31,13 +31,21 @@ _BUDGET = 1_500_000
 _BUDGET_FOR_A_GIVEN_ENTRY = 1000
 
 
+class Repeat(Exception):
+    pass
+
+
 def draw_problem(
     template: Template,
     seed: int | None,
     given: Mapping[str, object],
     on_rejection: Callable[[Fault], None] | None = None,
+    is_repeat: Callable[[dict[str, str]], bool] | None = None,
 ) -> Problem:
-    """`on_rejection` hears why each draw that is thrown away was unsuitable."""
+    """`on_rejection` hears why each draw that is thrown away was unsuitable.
+
+    Raises Repeat, before the costly work, when `is_repeat` knows the values that were drawn.
+    """
     seed = secrets.randbelow(1_000_000) if seed is None else _checked(seed)
     maths = RandomValues(Budget(_BUDGET), default_rng(seed))
     if given:
@@ -45,7 +53,10 @@ def draw_problem(
     reasons: Counter[Fault] = Counter()
     for _ in range(MAX_DRAWS):
         try:
-            return _problem(_variant(template, seed, {}, maths), strict=True)
+            variant = _variant(template, seed, {}, maths)
+            if is_repeat and is_repeat(_texts(variant)):
+                raise Repeat
+            return _problem(variant, strict=True)
         except Unsuitable as unsuitable:
             reasons.update(unsuitable.faults)
             if on_rejection:
@@ -136,6 +147,10 @@ def _variant(
     return Variant(template, seed, {name: values[name] for name in template.draws}, maths.budget)
 
 
+def _texts(variant: Variant) -> dict[str, str]:
+    return {name: text_of(value) for name, value in variant.values.items()}
+
+
 class _DrawnSoFar(dict[str, Value]):
     def __missing__(self, name: str) -> Value:
         raise Undefined(f"uses {name} before it is drawn")
@@ -166,7 +181,7 @@ def _problem(variant: Variant, *, strict: bool, seen: Problem | None = None) -> 
         return Problem(
             template=template,
             seed=variant.seed,
-            values={name: text_of(value) for name, value in variant.values.items()},
+            values=_texts(variant),
             question=writer.write(template.question),
             parts=parts,
             hints=tuple(map(writer.write, template.hints)),
