@@ -13,12 +13,13 @@ from graders.maths.arrays import flatten
 from graders.maths.balls import Real, magnitude
 from graders.maths.clean import clean
 from graders.maths.errors import MathsError, ReadError, Undefined
+from graders.maths.evaluator import Budget
 from graders.maths.printing import to_reading, to_text
-from graders.maths.reading import Reading
 from graders.maths.tree import Call, Node, free_names, has_decimal, negate
 from graders.numeric import NumberAnswer
 from graders.points import Point, ordinary_points
 from graders.quantity import Quantity
+from graders.rules import Rules
 from graders.symbolic import Comparison
 from graders.tolerance import DEFAULT, EXACT, Tolerance
 from graders.verdict import Advice
@@ -42,13 +43,11 @@ _MEANT = [
         (r"(?<=[0-9]) ?x ?(?=10\^)", "*"),
     )
 ]
+_DOUBTFUL = re.compile("|".join(pattern.pattern for pattern, _ in _MEANT))
 
 
-def advise(text: str, reading: Reading, answer: Answer, target: Target) -> Advice:
+def advise(answer: Answer, target: Target) -> Advice:
     try:
-        if meant := _other_reading(text, reading, answer, target):
-            read = to_reading(reading.sides)
-            return Advice("other-reading", f"This reads as {read}. Did you mean {meant}?")
         if isinstance(target, Quantity):
             return next(_about_numbers(answer, target), Advice())
         return _about_formula(answer, target)
@@ -58,17 +57,23 @@ def advise(text: str, reading: Reading, answer: Answer, target: Target) -> Advic
         return Advice()
 
 
-def _other_reading(text: str, reading: Reading, answer: Answer, target: Target) -> str:
-    plain, doubts = clean(text), reading.doubts[:_MOST_DOUBTS]
+def other_reading(
+    text: str, doubts: tuple[int, ...], target: Target, rules: Rules, tolerance: Tolerance
+) -> str:
+    """Another natural reading of the text that is right, or nothing."""
+    plain, doubts = clean(text), doubts[:_MOST_DOUBTS]
+    if not doubts and not _DOUBTFUL.search(plain):
+        return ""
     others = [(pattern.sub(meant, plain), ()) for pattern, meant in _MEANT]
     leaning = [(plain, leanings) for leanings in (*((doubt,) for doubt in doubts), doubts)]
+    budget = Budget(rules.budget)
     for other, leanings in dict.fromkeys([*others, *leaning]):
         if other == plain and not leanings:
             continue
         with suppress(ReadError, MathsError):
-            answer.budget.spend(2 * len(other))
-            sides = answer.rules.read(other, leanings).sides
-            if Answer(sides, answer.rules, answer.tolerance, answer.budget).matches(target):
+            budget.spend(2 * len(other))
+            sides = rules.read(other, leanings).sides
+            if Answer(sides, rules, tolerance, budget).matches(target):
                 return re.sub(r"^([\d.]+)\*exp\((-?\d+)\)$", r"\1e^\2", to_reading(sides))
     return ""
 
@@ -144,8 +149,11 @@ def _is_constant(formula: Node, comparison: Comparison) -> bool:
     seen: list[Real] = []
     for point in ordinary_points(comparison.variables)[:_ENOUGH_POINTS]:
         with suppress(Undefined):
-            seen += flatten(Quantity(formula, comparison.budget, point.values).approximately())
-    return len(seen) > 2 and all(magnitude(x - seen[0]) <= magnitude(x) * _ALIKE for x in seen)
+            for x in flatten(Quantity(formula, comparison.budget, point.values).approximately()):
+                seen.append(x)
+                if not magnitude(x - seen[0]) <= magnitude(x) * _ALIKE:
+                    return False
+    return len(seen) > 2
 
 
 def _described(point: Point, used: set[str]) -> str:

@@ -4,7 +4,7 @@ from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import replace
 from functools import lru_cache, partial
 
-from graders.advice import advise
+from graders.advice import advise, other_reading
 from graders.answer import Answer, Target
 from graders.choice import read_choice
 from graders.domains import variables_of
@@ -50,10 +50,14 @@ class Key:
             return Verdict(Status.UNDECIDED, sides, advise=partial(Advice, "too-hard", said))
         except Undefined:
             pass
-        return Verdict(Status.INCORRECT, sides, advise=partial(self._advice, text, reading))
+        advice, reread = partial(self._advice, sides), partial(self._reread, text, reading)
+        return Verdict(Status.INCORRECT, sides, None, None, advice, reread)
 
-    def _advice(self, text: str, reading: Reading) -> Advice:
-        return advise(text, reading, self.answer(reading.sides), self.target)
+    def _advice(self, sides: tuple[Node, ...]) -> Advice:
+        return advise(self.answer(sides), self.target)
+
+    def _reread(self, text: str, reading: Reading) -> str:
+        return other_reading(text, reading.doubts, self.target, self.rules, self.tolerance)
 
     def answer(self, sides: tuple[Node, ...]) -> Answer:
         return Answer(sides, self.rules, self.tolerance)

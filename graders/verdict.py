@@ -40,6 +40,8 @@ class Verdict:
     choice: int | None = None
     # Advice costs more than the mark, so it is worked out only when asked for.
     advise: Callable[[], Advice] = field(default=Advice, compare=False, repr=False)
+    # Finds another natural reading that is right, if there is one.
+    reread: Callable[[], str] = field(default=str, compare=False, repr=False)
 
     def __init__(
         self,
@@ -48,15 +50,24 @@ class Verdict:
         error: ReadError | None = None,
         choice: int | None = None,
         advise: Callable[[], Advice] = Advice,
+        reread: Callable[[], str] = str,
     ) -> None:
         # The one that a frozen dataclass is given takes a twentieth of the time to mark a number.
         fields = self.__dict__
         fields["status"], fields["sides"], fields["error"] = status, sides, error
-        fields["choice"], fields["advise"] = choice, advise
+        fields["choice"], fields["advise"], fields["reread"] = choice, advise, reread
+
+    @cached_property
+    def _meant(self) -> str:
+        return self.reread()
 
     @cached_property
     def _advice(self) -> Advice:
-        return Advice("unreadable", str(self.error)) if self.error else self.advise()
+        if self.error:
+            return Advice("unreadable", str(self.error))
+        if meant := self._meant:
+            return Advice("other-reading", f"This reads as {self.reading}. Did you mean {meant}?")
+        return self.advise()
 
     @property
     def reading(self) -> str:
@@ -81,7 +92,7 @@ class Verdict:
     @property
     def other_reading(self) -> bool:
         """Whether the answer's other natural reading, such as 2e^-4 for 2e-4, is right."""
-        return self.status == Status.INCORRECT and self.reason == "other-reading"
+        return self.status == Status.INCORRECT and bool(self._meant)
 
     def __bool__(self) -> bool:
         return self.status == Status.CORRECT
