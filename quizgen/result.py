@@ -5,11 +5,12 @@ from dataclasses import dataclass, field
 from fractions import Fraction
 from typing import Any
 
+from graders.maths.tree import free_names
 from graders.verdict import Status, Verdict
 from quizgen.problem import plain_number
 
-# A named mistake says more than these do.
-_GENERAL_ADVICE = frozenset({"wrong-sign", "some-entries", "off-by-constant", "off-by-factor"})
+# A named mistake says more than these do, and more than any advice on a formula.
+_GENERAL_ADVICE = frozenset({"wrong-sign", "some-entries"})
 
 
 @dataclass(frozen=True)
@@ -57,6 +58,8 @@ class PartResult:
             return "This follows from your earlier answer, so that slip is not charged twice."
         if self.blank:
             return "No answer."
+        if self.diagnosis and not self.other_reading and any(map(free_names, self.verdict.sides)):
+            return ""
         redundant = self.diagnosis and self.verdict.reason in _GENERAL_ADVICE
         return "" if redundant else self.verdict.feedback
 

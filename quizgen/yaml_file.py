@@ -24,7 +24,7 @@ _SYNTAX_FIXES = {
     "hexdecimal": "In double quotes a backslash is an escape. Use single quotes for TeX.",
     "mapping values": f"A colon and a space start a new key. {_QUOTE_IT}",
     "tab": "Indent with spaces, not tabs.",
-    "start any token": f"Indent with spaces, not tabs. If it starts with a sign: {_QUOTE_IT}",
+    "start any token": f"Remove tabs and ``` fences. If it starts with a sign: {_QUOTE_IT}",
 }
 
 
@@ -46,6 +46,8 @@ class YamlFile:
         self._faults: list[Fault] = []
         if len(content) > MAX_BYTES:
             raise FileError.at(self.place(), f"This file is over {MAX_BYTES // 1000} kB.")
+        # Text copied from a web page is indented with no-break spaces.
+        content = content.replace("\N{NO-BREAK SPACE}".encode(), b" ")
         try:
             self.data = self._document(yaml.parse(content, Loader=_LOADER))
         except yaml.MarkedYAMLError as error:

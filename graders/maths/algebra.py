@@ -50,7 +50,9 @@ def _one_of_its_kind(value: Exact) -> Exact:
         return value
     if len(_shared) >= _MOST_KNOWN:
         _shared.clear()
-    key = (value.decimal, *value.terms, *map(str, value.terms.values()))
+    # An fmpq is slow to hash, and its integers are not.
+    sizes = [(int(c.p), int(c.q)) for c in value.terms.values()]
+    key = (value.decimal, *value.terms, *sizes)
     return _shared.setdefault(key, value)
 
 

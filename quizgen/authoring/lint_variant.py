@@ -53,6 +53,12 @@ def variant_faults(problem: Problem, *, with_plots: bool) -> Iterator[Fault]:
             yield Fault(left.place, f"This identity {error}.")
         except FileError as error:
             yield from error.faults
+    variant = variant_of(problem)
+    for constraint in template.constraints:
+        try:
+            variant.check_constraint(constraint)
+        except FileError as error:
+            yield from error.faults
     texts = {"question": [problem.question], "solution": [problem.solution], "hints": problem.hints}
     for section, written in texts.items():
         for text in written:

@@ -1,23 +1,35 @@
 """A bank maps ids to templates. Each file is read when it is first needed."""
 
+from __future__ import annotations
+
 import os
 from collections.abc import Iterator, Mapping
 from functools import cached_property
 from pathlib import Path
+from typing import TYPE_CHECKING
 
-from quizgen.bank.compile import Compiled, compile_template
 from quizgen.bank.folder import BUILT_IN, CATALOGUE, MODELS, files_in
-from quizgen.bank.records import LEVELS, CatalogueRecord, ModelRecord, TemplateRecord, TopicRecord
-from quizgen.bank.template import Template, topic_of
+from quizgen.bank.records import (
+    LEVELS,
+    CatalogueRecord,
+    ModelRecord,
+    TemplateRecord,
+    TopicRecord,
+    topic_of,
+)
 from quizgen.errors import Fault, FileError, QuizgenError, suggestion
 from quizgen.yaml_file import YamlFile, read_bytes
+
+if TYPE_CHECKING:
+    from quizgen.bank.compile import Compiled
+    from quizgen.bank.template import Template
 
 
 class UnknownTemplate(QuizgenError, KeyError):
     __str__ = Exception.__str__  # KeyError would put the message in quotes.
 
 
-class Bank(Mapping[str, Template]):
+class Bank(Mapping[str, "Template"]):
     def __init__(self, files: Mapping[str, Path | bytes]) -> None:
         """`files` maps a name without .yaml to a path, or to content as in Template.sources."""
         self.files = files
@@ -119,6 +131,9 @@ class Bank(Mapping[str, Template]):
 
     def compiled(self, template_id: str) -> Compiled:
         """A template with its faults. Raises only when there is too little left to go on."""
+        # Imported here so that listing a bank does not wait for the maths.
+        from quizgen.bank.compile import compile_template
+
         file, model, faults = self._template_file(template_id), None, list[Fault]()
         record = file.record(TemplateRecord, faults)
         mistakes, used = self.catalogue.mistakes, [template_id, *self._catalogue_names]

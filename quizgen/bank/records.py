@@ -142,6 +142,10 @@ class TemplateRecord(StepsRecord):
     plots: list[PlotRecord] = about("Pictures for practice.", [], max_length=4)
 
 
+def topic_of(template_id: str, record: TemplateRecord) -> str:
+    return record.topic or template_id.rpartition("/")[0] or "other"
+
+
 class TopicRecord(Record):
     title: str
     refresher: str = about("One screen of Markdown with TeX.", "")

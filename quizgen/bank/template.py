@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from graders.maths.scope import Scope
 from quizgen.bank.model import Expression, Mistake, Model, NoSuchPlan, Slip, Step
-from quizgen.bank.records import PartRecord, PlotRecord, TemplateRecord
+from quizgen.bank.records import PartRecord, PlotRecord, TemplateRecord, topic_of
 from quizgen.bank.text import Insert, Text
 from quizgen.errors import Place
 from quizgen.yaml_file import YamlFile
@@ -128,7 +128,7 @@ class Template:
 
     def draw(self, seed: int | None = None, given: Mapping[str, object] | None = None) -> Problem:
         """A problem. The same seed gives the same one; `given` fixes values in place of a draw."""
-        # Imported here so that listing a bank does not wait for NumPy.
+        # Imported here because drawing builds on this module, and marking needs no NumPy.
         from quizgen.draw import draw_problem
 
         return draw_problem(self, seed, given or {})
@@ -180,7 +180,3 @@ class Template:
                 plan = self.model.plan(change for slip in slips for change in slip.replace)
                 ways.append(WrongWay(slips, plan.of(answer)))
         return ways
-
-
-def topic_of(template_id: str, record: TemplateRecord) -> str:
-    return record.topic or template_id.rpartition("/")[0] or "other"

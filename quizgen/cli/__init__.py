@@ -3,6 +3,7 @@
 Commands import the library inside their bodies, so that --help does not wait for it.
 """
 
+import gc
 import os
 
 import typer
@@ -27,4 +28,6 @@ for commands in (practice, problems, authoring, course, report, papers, pools):
 def main() -> None:
     # NumPy only draws random numbers here, and starting its thread pool is slow.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    # Imports and draws make many objects and few cycles, so collect less often.
+    gc.set_threshold(50_000)
     app(prog_name="quizgen")

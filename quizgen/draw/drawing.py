@@ -162,8 +162,9 @@ def _problem(variant: Variant, *, strict: bool, seen: Problem | None = None) -> 
         if not variant.holds(condition):
             raise Unsuitable.at(condition.place, f"{to_text(condition.tree)} is not met.")
     for condition in template.constraints:
-        if not template.model.right.of(condition).symbolic and not variant.holds(condition):
-            raise NoValue.at(condition.place, f"The model needs {to_text(condition.tree)}.")
+        # Those on later steps follow from the model, and lint sees to that for random draws.
+        if not strict or not template.draws.keys().isdisjoint(condition.names):
+            variant.check_constraint(condition)
     writer = Writer(variant, seen.wording if seen else None)
     keys = {}
     shown = {part.id: part for part in seen.parts} if seen else {}

@@ -2,10 +2,12 @@
 
 from functools import lru_cache
 
+from flint import arb, fmpq
+
 from graders.decimals import to_decimal
-from graders.maths.balls import Real
+from graders.maths.balls import Real, with_enough_precision
 from graders.maths.evaluator import Value
-from graders.maths.exact import Exact
+from graders.maths.exact import Atom, Exact
 from graders.maths.printing import to_text
 from graders.maths.tree import Call, Node
 from graders.quantity import Quantity
@@ -26,8 +28,23 @@ def _text(value: Exact) -> str:
 
 @lru_cache(maxsize=_REMEMBERED)
 def approximation(value: Exact) -> Real:
-    known: Real | None = value.rational
-    return Quantity.of(value.tree).approximately() if known is None else known
+    """Good to 20 digits. Call this inside `with_enough_precision`, or it takes the long way."""
+    if value.rational is not None:
+        return value.rational
+    total = arb(0)
+    for monomial, coefficient in value.terms.items():
+        term = arb(coefficient)
+        for atom, power in monomial:
+            exponent = power if type(power) is int else fmpq(power.numerator, power.denominator)
+            term *= _of_atom(atom) ** exponent
+        total += term
+    # Where terms cancel, more precision is needed.
+    return total if total.rel_accuracy_bits() > 70 else Quantity.of(value.tree).approximately()
+
+
+@lru_cache(maxsize=_REMEMBERED)
+def _of_atom(atom: Atom) -> arb:
+    return arb(Quantity.of(atom.tree).approximately())
 
 
 def decimals_of(value: Value, figures: int, places: int | None = None) -> Node:
@@ -38,4 +55,5 @@ def decimals_of(value: Value, figures: int, places: int | None = None) -> Node:
 
 @lru_cache(maxsize=_REMEMBERED)
 def _decimal(value: Exact, figures: int, places: int | None) -> Node:
-    return to_decimal(approximation(value), figures=figures, places=places)
+    ball = with_enough_precision(lambda _: approximation(value))
+    return to_decimal(ball, figures=figures, places=places)

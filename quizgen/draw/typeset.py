@@ -2,13 +2,14 @@
 
 import re
 from collections.abc import Mapping
+from functools import lru_cache
 
 from graders.maths.algebra import Algebra, tree_of
 from graders.maths.arrays import flatten
 from graders.maths.evaluator import Value
 from graders.maths.exact import Exact
 from graders.maths.tex import to_tex
-from graders.maths.tree import ONE, Call, Name, Node, Num, as_tree, is_call, substitute
+from graders.maths.tree import ONE, Call, Name, Node, as_tree, is_call, substitute
 from graders.maths.working import Working
 from graders.quantity import Quantity
 from quizgen.bank.model import Step
@@ -43,62 +44,41 @@ class Typesetter:
         if insert.style == "formula":
             return step.expression.tree if step.expression else Name(step.name)
         figures = (insert.figures or _FIGURES) if insert.style == "decimal" else None
-        return self._written(self.sheet.value(step), figures)
+        return _written(self.sheet.value(step), figures)
 
     def inserted(self, insert: Insert, step: Step) -> str:
         if insert.style == "result":
             value = self.sheet.value(step)
-            return self.result(value, as_tree(self._written(value, insert.figures or _FIGURES)))
+            figures = insert.figures
+            return self.result(value, as_tree(_written(value, figures)) if figures else None)
         tree = as_tree(self.trees(insert, step))
         return self._fitted(tree, insert) if insert.in_maths else self.tex(tree)
 
     def result(self, value: Value, rounded: Node | None = None) -> str:
         """The exact value if it is short, then its decimal value if that says more."""
-        exact, entries = tree_of(value), flatten(value)
+        if type(value) is Exact and rounded is None:
+            return _result_of_number(value)
+        entries = flatten(value)
         if not all(isinstance(entry, Exact) for entry in entries):
-            return self.tex(exact)
-        rounded = rounded or as_tree(self._written(value, _FIGURES))
-        decimal, rationals = self.tex(rounded), [entry.rational for entry in entries]
-        if None not in rationals and rationals == flatten(Quantity.of(rounded).approximately()):
-            return decimal if (shown := self.tex(exact)) == decimal else f"{shown} = {decimal}"
-        if rounded == exact:
-            return decimal
-        short = sum(entry.size for entry in entries) <= _LONGEST_EXACT_RESULT
-        short = short and all(len(entry.terms) <= _MOST_TERMS // 2 for entry in entries)
-        if short and not _LONG_NUMBER.search(shown := self.tex(exact)):
-            return rf"{shown} \approx {decimal}"
-        return rf"\approx {decimal}"
+            return self.tex(tree_of(value))
+        return _result(value, rounded or as_tree(_written(value, _FIGURES)))
 
     def working(self, step: Step, figures: int | None = None) -> Value:
         """The step's own formula, with the values of its inputs put in."""
         if step.expression is None:
-            return self._written(self.sheet.value(step), figures)
+            return _written(self.sheet.value(step), figures)
         tree = step.expression.tree
         if isinstance(tree, Call) and tree.op == "index" and isinstance(tree.args[0], Name):
             # One entry of a vector step shows that entry's working.
             whole = self.working(step.inputs[tree.args[0].name], figures)
-            inputs = {name: self._written(self.sheet.value(s)) for name, s in step.inputs.items()}
+            inputs = {name: _written(self.sheet.value(s)) for name, s in step.inputs.items()}
             return Working(self.sheet.maths.budget).evaluate(
                 tree, inputs | {tree.args[0].name: whole}
             )
-        inputs = {
-            name: self._written(self.sheet.value(s), figures) for name, s in step.inputs.items()
-        }
+        inputs = {name: _written(self.sheet.value(s), figures) for name, s in step.inputs.items()}
         if any(map(self.sheet.maths.is_array, inputs.values())):
             return substitute(tree, {name: as_tree(value) for name, value in inputs.items()})
         return _shortened(Working(self.sheet.maths.budget).evaluate(tree, inputs))
-
-    def _written(self, value: Value, figures: int | None = None) -> Value:
-        if type(value) is list:
-            return [self._written(entry, figures) for entry in value]
-        tree = tree_of(value)
-        if not isinstance(value, Exact) or (isinstance(tree, Num) and figures is None):
-            return tree
-        if figures is None and (len(value.terms) > _MOST_TERMS or value.size > _LONGEST_EXACT_TEX):
-            figures = _FIGURES + 2
-        if figures is None:
-            return tree
-        return decimals_of(value, figures)
 
     def _fitted(self, tree: Node, insert: Insert) -> str:
         """Brackets where the text around would change the meaning: never `+ -3` or `-2^2`."""
@@ -120,6 +100,36 @@ class Typesetter:
             return rf"\left({tex}\right)"
         # A space keeps `<<mu>>x` from running into a command's name.
         return tex + " " * insert.after[:1].isalpha()
+
+
+def _written(value: Value, figures: int | None = None) -> Value:
+    if type(value) is list:
+        return [_written(entry, figures) for entry in value]
+    if not isinstance(value, Exact):
+        return value
+    if figures is None and (len(value.terms) > _MOST_TERMS or value.size > _LONGEST_EXACT_TEX):
+        figures = _FIGURES + 2
+    return value.tree if figures is None else decimals_of(value, figures)
+
+
+@lru_cache(maxsize=1024)
+def _result_of_number(value: Exact) -> str:
+    return _result(value, decimals_of(value, _FIGURES))
+
+
+def _result(value: Value, rounded: Node) -> str:
+    exact, entries, decimal = tree_of(value), flatten(value), to_tex(rounded)
+    if rounded == exact:
+        return decimal
+    rationals = [entry.rational for entry in entries]
+    is_rational = all(rational is not None for rational in rationals)
+    if is_rational and rationals == flatten(Quantity.of(rounded).approximately()):
+        return decimal if (shown := to_tex(exact)) == decimal else f"{shown} = {decimal}"
+    short = sum(entry.size for entry in entries) <= _LONGEST_EXACT_RESULT
+    short = short and all(len(entry.terms) <= _MOST_TERMS // 2 for entry in entries)
+    if short and not _LONG_NUMBER.search(shown := to_tex(exact)):
+        return rf"{shown} \approx {decimal}"
+    return rf"\approx {decimal}"
 
 
 def _shortened(value: Value) -> Value:

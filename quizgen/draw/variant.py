@@ -8,6 +8,7 @@ from numpy.random import Generator, default_rng
 
 from graders.maths.errors import MathsError, Undefined
 from graders.maths.evaluator import Budget, Value
+from graders.maths.printing import to_text
 from quizgen.bank.model import Expression
 from quizgen.bank.template import Condition, Template
 from quizgen.bank.worksheet import exact_worksheet
@@ -49,6 +50,10 @@ class Variant:
             return condition
         with blamed_on(condition.place):
             return self.sheet.holds(self.template.model.right.of(condition))
+
+    def check_constraint(self, condition: Expression) -> None:
+        if not self.template.model.right.of(condition).symbolic and not self.holds(condition):
+            raise NoValue.at(condition.place, f"The model needs {to_text(condition.tree)}.")
 
     def rng(self, purpose: str) -> Generator:
         """A stream of its own for each shuffle and wording, so that none gives another away."""

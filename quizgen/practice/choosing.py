@@ -5,8 +5,7 @@ from dataclasses import dataclass
 from functools import partial
 
 from quizgen.bank.bank import Bank
-from quizgen.bank.records import LEVELS
-from quizgen.bank.template import topic_of
+from quizgen.bank.records import LEVELS, topic_of
 from quizgen.practice.learner import Learner
 from quizgen.practice.work import Purpose
 

@@ -77,6 +77,7 @@ def test_a_sound_template_passes(lint):
             "answer: square", "answer: k", 17, "doubled cannot be exposed", id="no-effect"
         ),
         pytest.param("steps:", "require: k < 20\nsteps:", 4, "k < 20 is not met", id="seldom"),
+        pytest.param("steps:", "constraints: square < 100\nsteps:", 4, "needs", id="constraint"),
         pytest.param("Minus}", "Plus}", 18, "options are equal", id="equal-options"),
         pytest.param("3, 900", "3, 5", 2, "too few variants: 3", id="few-variants"),
         pytest.param("<<k>>", "<<kk + m>>", 12, "no meaning", id="unknown-name"),

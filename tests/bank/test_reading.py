@@ -26,6 +26,7 @@ parts:
         pytest.param(GOOD.replace("\n", "\r\n").encode(), id="crlf"),
         pytest.param(GOOD.encode("utf-8-sig"), id="bom"),
         pytest.param(GOOD.replace("\n", "\r\n").encode("utf-16"), id="notepad-unicode"),
+        pytest.param(GOOD.replace(" ", "\xa0").encode(), id="copied-from-a-web-page"),
         pytest.param(f"---\n{GOOD}\n\n...\n".encode(), id="document-marks"),
         pytest.param(f"{GOOD}hints:\nsolution:\n".encode(), id="empty-sections"),
     ],
