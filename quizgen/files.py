@@ -9,6 +9,9 @@ from typing import BinaryIO
 
 from quizgen.errors import QuizgenError
 
+# Templates, assignment files, issued assignments and the practice history.
+_INPUT_SUFFIXES = (".yaml", ".yml", ".sqlite")
+
 
 def write_file(path: Path, content: bytes | str, *, inputs: Iterable[Path] = ()) -> None:
     """Text is written as UTF-8. See `replacing`."""
@@ -20,18 +23,22 @@ def write_file(path: Path, content: bytes | str, *, inputs: Iterable[Path] = ())
 def replacing(path: Path, *, inputs: Iterable[Path] = ()) -> Iterator[BinaryIO]:
     """A file that takes the place of `path` in one step, unless the body raises.
 
-    Makes the folder if need be. Refuses if `path` is one of `inputs`, under any name.
+    Makes the folder if need be. Refuses if `path` is one of `inputs`, under any name, or is of a
+    kind that is only ever an input.
     """
     if path.is_dir():
         raise QuizgenError(f"{path} is a folder. Give the name of a file.")
-    if path.exists() and any(source.exists() and path.samefile(source) for source in inputs):
+    target = path.resolve()
+    if path.exists() and (
+        target.suffix.lower() in _INPUT_SUFFIXES
+        or any(source.exists() and path.samefile(source) for source in inputs)
+    ):
         raise QuizgenError(f"{path} is an input, so it is not overwritten. Choose another name.")
     if path.exists() and not path.is_file():
         # Renaming over a pipe or a device, such as /dev/stdout, would destroy it.
         with path.open("wb") as file:
             yield file
         return
-    target = path.resolve()
     target.parent.mkdir(parents=True, exist_ok=True)
     draft = target.with_name(f".quizgen-{secrets.token_hex(6)}.tmp")
     try:

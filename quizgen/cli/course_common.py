@@ -4,14 +4,11 @@ import sys
 from collections.abc import Iterable, Sequence
 from fractions import Fraction
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Any
+from typing import Annotated, Any
 
 import typer
 
 from quizgen.errors import QuizgenError
-
-if TYPE_CHECKING:
-    pass
 
 FolderArgument = Annotated[
     Path, typer.Argument(metavar="FOLDER", help="The folder that issue wrote.")

@@ -119,8 +119,13 @@ def export(
             notes = [f"Wrote {out}."] if out else []
             if waiting := assignment.awaiting_review():
                 notes.append(f"Not final. Awaiting review: {counted(waiting, 'answer')}.")
-        if not zero and (left_out := [student.id for student in assignment.missing()]):
-            notes.insert(0, f"Left out, with no mark (see --missing zero): {listed(left_out)}.")
+        if unmarked := [student.id for student in assignment.missing()]:
+            fate = (
+                "Counted as 0, with no mark"
+                if zero
+                else "Left out, with no mark (see --missing zero)"
+            )
+            notes.insert(0, f"{fate}: {listed(unmarked)}.")
         inputs = [*assignment.inputs, *filter(None, [gradebook])]
     if out:
         write_file(out, content, inputs=inputs)

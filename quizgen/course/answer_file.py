@@ -35,8 +35,10 @@ class AnswerFile:
     student: str
     # By question id and part id. A blank answer is "".
     answers: Mapping[str, Mapping[str, str]]
-    # Lines that were read as no part's answer.
-    strays: tuple[str, ...] = ()
+    # Lines that were read as no part's answer, each after the question that it is under, or "".
+    strays: tuple[tuple[str, str], ...] = ()
+    # Lines that were read as the rest of the answer above, but may only have lost their label.
+    continuations: tuple[str, ...] = ()
 
     def to_text(self) -> str:
         lines = [
@@ -55,13 +57,21 @@ def one_line(text: str) -> str:
     return " ".join(text.split())
 
 
+def joined(first: str, second: str) -> str:
+    """Neither of two answers to a part can be chosen. Joined, they go to review as unreadable."""
+    return (
+        f"{first} (and also) {second}" if first and second not in ("", first) else first or second
+    )
+
+
 def answer_file_name(title: str, student: str) -> str:
     return re.sub(r"[^a-z0-9]+", "-", f"{title} {student} answers".lower()).strip("-") + ".txt"
 
 
 def read_answer_files(text: str) -> list[AnswerFile]:
     """Every answer file in a text, wherever it starts. Usually there is one, or none."""
-    lines = (one_line(line) for line in text.translate(_INVISIBLE).splitlines())
+    # A mail program quotes with ">", which starts no answer.
+    lines = (one_line(line).lstrip("> ") for line in text.translate(_INVISIBLE).splitlines())
     whole, *found = _START.split("\n".join(lines))
     if not found and (start := _WITHOUT_FIRST_LINE.search(whole)):
         return [_read(whole[start.start() :])]
@@ -73,35 +83,36 @@ def read_answer_files(text: str) -> list[AnswerFile]:
 def _read(body: str) -> AnswerFile:
     heading: dict[str, str] = {}
     answers: dict[str, dict[str, str]] = {}
-    strays: list[str] = []
-    fields, last, after_gap = heading, "", False
+    strays: list[tuple[str, str]] = []
+    continuations: list[str] = []
+    fields, question, last, after_gap = heading, "", "", False
     if body.count("\n") > _MOST_LINES:
         raise QuizgenError(f"An answer file may have {_MOST_LINES:,} lines.")
     for line in body.split("\n"):
         if not line or line.startswith("#"):
             after_gap = True
             continue
-        awaited = last and fields is not heading and not fields[last]
-        if question := _QUESTION.fullmatch(line):
-            fields, last = answers.setdefault(question[1], {}), ""
+        if line.startswith("```"):  # The end of the Markdown fence that it was pasted in.
+            last = ""
+        elif found := _QUESTION.fullmatch(line):
+            question, last = found[1], ""
+            fields = answers.setdefault(question, {})
         elif field := _FIELD.fullmatch(line):
-            last = field[1].lower() if fields is heading else field[1]
-            if fields.get(last) and field[2] not in ("", fields[last]):
-                # Neither can be chosen, and together they are unreadable, so a person will look.
-                fields[last] += f" (and also) {field[2]}"
-            else:
-                fields[last] = fields.get(last) or field[2]
-        elif awaited or (last and fields is not heading and not after_gap):
+            last = field[1] if question else field[1].lower()
+            fields[last] = joined(fields.get(last, ""), field[2])
+        elif question and last and not (fields[last] and after_gap):
             # An editor or a mail program has wrapped the line.
             fields[last] = f"{fields[last]} {line}".strip()
-        elif "assignment" in heading and fields is heading and last == "assignment":
+            continuations.append(line)
+        elif last == "assignment" and not question:
             heading[last] += f" {line}"
         else:
-            strays.append(line)
+            strays.append((question, line))
         after_gap = False
     named = _ASSIGNMENT.fullmatch(heading.get("assignment", "")[-300:])
     title, assignment = (
         (named[1], named[2].lower()) if named else (heading.get("assignment", ""), "")
     )
-    strays += [f"{k}: {v}" for k, v in heading.items() if k not in ("assignment", "student")]
-    return AnswerFile(assignment, title, heading.get("student", ""), answers, tuple(strays))
+    strays += [("", f"{k}: {v}") for k, v in heading.items() if k not in ("assignment", "student")]
+    student = heading.get("student", "")
+    return AnswerFile(assignment, title, student, answers, tuple(strays), tuple(continuations))

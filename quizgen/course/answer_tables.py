@@ -6,7 +6,15 @@ from dataclasses import replace
 from datetime import datetime, timedelta
 
 from quizgen.course.answer_file import one_line
-from quizgen.course.columns import ANSWER, IDENTIFIERS, PART, QUESTION, TIME, role_of
+from quizgen.course.columns import (
+    ANSWER,
+    IDENTIFIERS,
+    PART,
+    QUESTION,
+    TIME,
+    is_form_record,
+    role_of,
+)
 from quizgen.course.deadline import AmbiguousDate, Deadline, read_time
 from quizgen.course.roster import person_columns, person_in
 from quizgen.course.students import CANVAS
@@ -55,11 +63,17 @@ def read_submissions(
             )
             for number, cells, found in pasted
         ], []
+    used = {*columns, *people.values()}
+    unused = {
+        k: heading.strip() or f"column {k + 1}"
+        for k, heading in enumerate(() if is_long else table.header)
+        if k not in used and not role_of(heading) and not is_form_record(heading)
+    }
     submissions: list[Submission] = []
-    open_ones: dict[tuple[tuple[str, ...], datetime | None], dict[tuple[str, str], Answer]] = {}
-    rows: list[tuple[int, tuple[str, ...], dict[tuple[str, str], Answer]]] = []
+    open_ones: dict[tuple[tuple[str, ...], datetime | None], Submission] = {}
+    above = None
     for number, cells in table.rows:
-        identifiers = _identifiers(cells, people)
+        identifiers, time = _identifiers(cells, people), times.get(number)
         question, part = (cells[roles[r]].strip() if r in roles else "" for r in (QUESTION, PART))
         if is_long:
             places = {roles[ANSWER]: (question, part)}
@@ -67,23 +81,31 @@ def read_submissions(
             places = {k: (question, table.header[k].strip()) for k in columns}
         else:
             places = columns
-        answers = {
-            place: _answer(table, number, cells, k, place, is_long) for k, place in places.items()
-        }
+        answers = [_answer(table, number, cells, k, place, is_long) for k, place in places.items()]
         # A student's rows add up to one submission, until one of them answers a part again.
-        gathered = open_ones.get((identifiers, times.get(number)))
-        if gathered is None or not identifiers or gathered.keys() & answers.keys():
-            gathered = open_ones[identifiers, times.get(number)] = {}
-            rows.append((number, identifiers, gathered))
-        gathered.update(answers)
-    for number, identifiers, gathered in rows:
-        found = list(gathered.values())
-        submissions.append(Submission(f"{source}:{number}", identifiers, found, times.get(number)))
-    used = {*columns, *people.values()}
-    unused = [
-        h for k, h in enumerate(table.header) if k not in used and h.strip() and not role_of(h)
-    ]
-    return submissions, [] if is_long else unused
+        found = open_ones.get((identifiers, time))
+        if not (found and identifiers) or _repeats(answers, found):
+            found = Submission(f"{source}:{number}", identifiers, [], time)
+            open_ones[identifiers, time] = found
+            submissions.append(found)
+        found.answers.extend(answers)
+        found.extras.extend(
+            f"{unused[k]}: {one_line(cells[k])}" for k in unused if cells[k].strip()
+        )
+        if identifiers:
+            above = found
+        elif above and (is_long or question):
+            # People name a student once, above a run of rows. That is too unsure to mark.
+            above.strays.extend((question, f"line {number}: {a.text}") for a in answers if a.text)
+    given = [answer for found in submissions for answer in found.answers]
+    if given and not any(map(labels.knows, given)):
+        first = f"{given[0].question} {given[0].part}".strip()[:60]
+        raise QuizgenError(f'No row matches a part of this assignment. The first is for "{first}".')
+    return submissions, [name for k, name in unused.items() if table.header[k].strip()]
+
+
+def _repeats(answers: list[Answer], submission: Submission) -> bool:
+    return not {a[:2] for a in answers}.isdisjoint(a[:2] for a in submission.answers)
 
 
 def _identifiers(cells: Sequence[str], people: Mapping[str, int]) -> tuple[str, ...]:

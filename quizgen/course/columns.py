@@ -1,5 +1,6 @@
 """What the headings of rosters, gradebooks and forms mean."""
 
+import re
 import unicodedata
 from functools import lru_cache
 
@@ -46,3 +47,9 @@ def role_of(heading: str) -> str:
     """ "" for a heading that we do not know. A form's "What is your login?" is one that we do."""
     plain = squeezed(heading)
     return _ROLES.get(plain.removeprefix("whatis").removeprefix("enter").removeprefix("your"), "")
+
+
+def is_form_record(heading: str) -> bool:
+    """Whether a form added the column for its own scores and times."""
+    pattern = r"^(points|feedback) - |\[(score|feedback)\]$|^(start time|total (points|score))$"
+    return bool(re.search(pattern, heading.strip(), re.IGNORECASE))

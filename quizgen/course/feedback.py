@@ -98,7 +98,7 @@ def _remarks(mark: PartMark, period: str, counts: bool) -> Iterator[str]:
     if mark.decided:
         yield escape(mark.decided)
     if mark.review and counts:
-        yield f"This answer {mark.review}, so its mark may still change."
+        yield escape(f"This answer {mark.review}, so its mark may still change.")
     if mark.diagnosis:
         yield mark.diagnosis
     # Indented lines repeat the answer, with a caret that only a terminal can line up.

@@ -17,6 +17,7 @@ from quizgen.course.origins import Origin, Origins, read_worksheet
 from quizgen.course.scoring import record_marks, standing_rulings
 from quizgen.course.students import Student
 from quizgen.course.submissions import (
+    MISPLACED,
     Answer,
     Labels,
     Submission,
@@ -91,12 +92,18 @@ def grade(
             for outcome in intake.take(file)
         ]
         changed = dict.fromkeys(o.student for o in outcomes if o.student and o.fate == Fate.GRADED)
+        answered: dict[str, bool] = defaultdict(bool)
         for student in track(list(changed), "Marking"):
-            record_marks(assignment, student)
+            marks = record_marks(assignment, student)
+            for part in marks.parts if marks else ():
+                answered[f"{part.question} {part.part}"] |= bool(part.answer or not part.possible)
             if any(
                 r.kind in ("part", "total") for r in standing_rulings(assignment, student).values()
             ):
                 intake.notes.append(f"{student} has new answers, but your override still stands.")
+        # More likely a column that was left out of a table than a part that beat them all.
+        if len(changed) > 2 and (blank := [part for part, any_ in answered.items() if not any_]):
+            intake.notes.append(f"None of these students answered: {listed(blank)}.")
         missing = tuple(assignment.missing())
         return Graded(
             outcomes=tuple(outcomes),
@@ -176,8 +183,12 @@ class _Intake:
 
     def _judged(self, submission: Submission, origin: Origin | None) -> Outcome:
         source, identifiers = submission.source, submission.identifiers
+        if submission.assignment == "":
+            line = f"assignment: {self.assignment.plan.title} ({self.assignment.id})"
+            why = f'It has no line such as "{line}". Were its line breaks lost?'
+            return Outcome(source, Fate.UNREADABLE, detail=why)
         if submission.assignment not in (None, self.assignment.id):
-            stated = f'"{submission.title[:_LONGEST_QUOTE]}" ({submission.assignment or "no id"})'
+            stated = f'"{submission.title[:_LONGEST_QUOTE]}" ({submission.assignment})'
             ours = f'"{self.assignment.plan.title}" ({self.assignment.id})'
             return Outcome(source, Fate.OTHER_ASSIGNMENT, detail=f"It is for {stated}, not {ours}.")
         students = list(dict.fromkeys(filter(None, map(self.directory.find, identifiers))))
@@ -191,29 +202,23 @@ class _Intake:
             uploader = " or ".join(map(str, origin.candidates)) or origin.uploader
             why = f"It names {student}, but {uploader} uploaded it. It was not graded."
             return Outcome(source, Fate.MISMATCH, detail=why)
-        parts = self.labels.parts_of(student)
-        answers, lost = {}, list(submission.strays)
-        for answer in submission.answers:
-            if not (place := self.labels.place(answer, parts)):
-                lost += [f"{answer.question} {answer.part}: {answer.text}"] if answer.text else []
-            elif answer.text:
-                answers[place] = Answer(*place, answer.text[:_LONGEST_ANSWER], answer.suspicion)
+        answers, lost = self.labels.placed(submission, student)
+        answers = [answer._replace(text=answer.text[:_LONGEST_ANSWER]) for answer in answers]
         detail = f"No part matches {_quoted(lost)}." if lost else ""
-        if lost and not answers:
-            return Outcome(source, Fate.UNREADABLE, student, detail)
         if origin and origin.uploader and origin.candidates is None and student.name:
             detail = f'Its uploader, "{origin.uploader}", is not on the roster. {detail}'.strip()
         if not origin and submission.time is not None:
             self._timing["tabled"] += 1
         # What a student uploaded to an LMS has the LMS's time or none, whatever it says itself.
         origin = origin or Origin(time=submission.time)
-        return self._kept(source, student, sorted(answers.values()), origin, detail)
+        return self._kept(source, student, answers, origin, detail)
 
     def _kept(
         self, source: str, student: Student, answers: list[Answer], origin: Origin, detail: str
     ) -> Outcome:
         stated = origin.time.isoformat() if origin.time else None
-        identity = [[answer[:3] for answer in answers], stated, origin.marked_late, origin.receipt]
+        texts = [(*answer[:3], answer.suspicion == MISPLACED) for answer in answers]
+        identity = [texts, stated, origin.marked_late, origin.receipt]
         digest = hashlib.sha256(json.dumps(identity).encode()).hexdigest()[:32]
         # Going back to earlier answers, further down one table or folder, is a new submission.
         history = self._history[student]
@@ -223,8 +228,7 @@ class _Intake:
         history += [digest] * (history[-1:] != [digest])
         digest += "" if stated else "+" * (history.count(digest) - 1)
         earlier = stored_submissions(self.assignment, student)
-        texts = {answer[:2]: answer.text for answer in answers}
-        rivals = [s for s in earlier if any(texts.get(a[:2], a.text) != a.text for a in s.answers)]
+        rivals = [stored for stored in earlier if _disagree(stored.answers, answers)]
         if same := next((stored for stored in earlier if stored.digest == digest), None):
             notes = [] if same.source == source else [f"It repeats {same.source}."]
             if rivals and earlier.index(rivals[-1]) > earlier.index(same):
@@ -245,6 +249,11 @@ class _Intake:
             other = f"A resubmission, or a duplicate of {rivals[-1].source} with other answers."
             detail = f"{other} {which} is the later. {detail}".strip()
         return Outcome(source, Fate.GRADED, student, detail)
+
+
+def _disagree(ones: list[Answer], others: list[Answer]) -> bool:
+    texts = {one[:2]: one.text for one in ones if one.suspicion != MISPLACED}
+    return any(texts.get(a[:2], a.text) != a.text for a in others if a.suspicion != MISPLACED)
 
 
 def _quoted(texts: list[str]) -> str:

@@ -69,9 +69,11 @@ def issue(
             extended = assignment.plan != before
             for student in track(assignment.students if extended else added, "Drawing"):
                 dealer.deal(student.id, assignment.plan.questions)
-            if extended:
-                for student in set(assignment.students).difference(assignment.missing()):
+            if extended and (marked := set(assignment.students).difference(assignment.missing())):
+                for student in marked:
                     record_marks(assignment, student)
+                students = counted(len(marked), "student")
+                notes.append(f"The new questions count as blank for {students} already marked.")
             notes += _shared_variants(assignment)
         handout = write_handout(assignment, track)
         return Issued(assignment.plan, len(assignment.students), added, handout, tuple(notes))

@@ -98,7 +98,8 @@ def regrade(
             *notes,
         )
         result = Regraded(corrections, tuple(changes), assignment.awaiting_review())
-    if apply and corrections:
+    # Even with no corrections, since an earlier run may have been stopped just here.
+    if apply:
         write_handout(assignment, track)
     return result
 

@@ -12,7 +12,7 @@ from quizgen.course.assignment import Assignment, Item
 from quizgen.course.marks import Marks, PartMark
 from quizgen.course.store import packed
 from quizgen.course.students import Student
-from quizgen.course.submissions import stored_submissions
+from quizgen.course.submissions import MISPLACED, stored_submissions
 from quizgen.result import PartResult
 
 UNREADABLE, UNDECIDED = "could not be read", "could not be decided"
@@ -48,9 +48,13 @@ class Entry(NamedTuple):
     """The answer that counts for one part."""
 
     text: str = ""
-    # What a spreadsheet seems to have done to it, or "".
     suspicion: str = ""
     late: int = 0
+
+    @property
+    def answer(self) -> str:
+        """Misplaced text is shown to a person, but never marked."""
+        return "" if self.suspicion == MISPLACED else self.text
 
 
 def add_ruling(assignment: Assignment, student: Student, ruling: Ruling) -> None:
@@ -99,10 +103,14 @@ def _entries(
         late = deadline.periods_late(stored.time, stored.marked_late)
         late = int(lateness.value or 0) if lateness else late
         for question, part, text, suspicion in stored.answers:
-            before = entries.get((question, part))
+            before, entry = entries.get((question, part)), Entry(text, suspicion, late)
+            if before and before.answer and not entry.answer:
+                continue
+            if before and before.text == text:
+                entries[question, part] = entry._replace(late=before.late)
             # Work too late to earn anything does not take the place of work that did.
-            if not before or (before.text != text and deadline.penalty(late) < 1):
-                entries[question, part] = Entry(text, suspicion, late)
+            elif not before or deadline.penalty(late) < 1:
+                entries[question, part] = entry
     return entries if submissions else None
 
 
@@ -115,7 +123,7 @@ def _marked(
     plan, question, problem = assignment.plan, item.question.id, item.problem
     given = {part.id: entries.get((question, part.id), Entry()) for part in problem.parts}
     reread = {id: rulings.get(("read", question, id, entry.text)) for id, entry in given.items()}
-    answers = {id: (r.value or "") if (r := reread[id]) else given[id].text for id in given}
+    answers = {id: (r.value or "") if (r := reread[id]) else given[id].answer for id in given}
     results = problem.grade(answers, decimal_comma=plan.decimal_comma).parts
     for part in problem.parts:
         entry, result, reading = given[part.id], results[part.id], reread[part.id]

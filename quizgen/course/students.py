@@ -192,4 +192,10 @@ def _fit(person: Person, student: Student) -> int:
         for a in given
         for b in known
     )
-    return int(logins)
+    # That is only a custom: jsmith and jsmith@example.edu may be John and Jane.
+    shorter, longer = sorted(map(_name_words, (person.name, student.name)), key=len)
+    return int(logins and shorter <= longer)
+
+
+def _name_words(name: str) -> set[str]:
+    return set(map(name_key, name.replace(",", " ").split()))

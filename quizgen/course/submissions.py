@@ -3,24 +3,27 @@
 import json
 import re
 from collections import defaultdict
-from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from datetime import datetime
 from functools import cached_property
 from string import ascii_lowercase
 from typing import NamedTuple
 
-from quizgen.course.answer_file import read_answer_files
+from quizgen.course.answer_file import joined, read_answer_files
 from quizgen.course.assignment import Assignment
-from quizgen.course.columns import squeezed
+from quizgen.course.columns import is_form_record, squeezed
 from quizgen.course.students import Student
+
+# Text that matches no part is kept beside the blank parts, since it may be meant for one of them.
+MISPLACED = "may belong to this blank part"
+_LONGEST_QUOTE = 500
 
 
 class Answer(NamedTuple):
     question: str
     part: str
     text: str
-    # What a spreadsheet seems to have done to it, or "".
+    # Why a person must look unless it is right, as in "This answer ...", or "".
     suspicion: str = ""
 
 
@@ -30,12 +33,15 @@ class Submission:
     source: str
     # All that it names its student by.
     identifiers: tuple[str, ...]
-    answers: Sequence[Answer]
+    answers: list[Answer]
     time: datetime | None = None
     # The id and title that an answer file states. A table states none.
     assignment: str | None = None
     title: str = ""
-    strays: tuple[str, ...] = ()
+    # Text with no part's label, each after the question that it is under, or "".
+    strays: list[tuple[str, str]] = field(default_factory=list)
+    # Text that is suspect only if some part's label is absent, as in a table's unknown columns.
+    extras: list[str] = field(default_factory=list)
 
 
 class Stored(NamedTuple):
@@ -59,7 +65,8 @@ def submissions_in(source: str, text: str) -> list[Submission]:
             ],
             assignment=file.assignment,
             title=file.title,
-            strays=file.strays,
+            strays=list(file.strays),
+            extras=list(file.continuations),
         )
         for file in read_answer_files(text)
     ]
@@ -81,6 +88,11 @@ def stored_submissions(assignment: Assignment, student: Student) -> list[Stored]
     return sorted(found, key=lambda stored: stored.order)
 
 
+def _together(earlier: Answer | None, answer: Answer) -> Answer:
+    """Two labels, such as "b" and "Loglik", may stand for one part."""
+    return answer._replace(text=joined(earlier.text, answer.text)) if earlier else answer
+
+
 class Labels:
     """A question is named by its id or number, and a part by its id or letter."""
 
@@ -88,7 +100,48 @@ class Labels:
         self._assignment = assignment
         self._questions = {question.id: question for question in assignment.plan.questions}
 
-    def parts_of(self, student: Student) -> dict[str, list[str]]:
+    def placed(self, submission: Submission, student: Student) -> tuple[list[Answer], list[str]]:
+        """The answers under their parts' ids, in order, and the text that matches no part."""
+        parts = self._parts_of(student)
+        found: dict[tuple[str, str], Answer] = {}
+        labelled = set()
+        lost = [(self._question(question), text) for question, text in submission.strays]
+        for answer in submission.answers:
+            if place := self._place(answer, parts):
+                labelled.add(place)
+                if answer.text:
+                    found[place] = _together(found.get(place), Answer(*place, *answer[2:]))
+            elif answer.text:
+                text = f"{answer.question} {answer.part}: {answer.text}".strip()
+                lost.append((self._question(answer.question), text))
+        places = [(question, part) for question, own in parts.items() for part in own]
+        unfinished = {question for question, part in places if (question, part) not in found}
+        for place in places if lost or submission.extras else ():
+            if place not in found:
+                # Under a question that has no blank, it may have lost its own question's heading.
+                texts = [text for q, text in lost if q == place[0] or q not in unfinished]
+                texts += submission.extras if place not in labelled else ()
+                if texts:
+                    found[place] = Answer(*place, "; ".join(texts)[:_LONGEST_QUOTE], MISPLACED)
+            elif texts := [text for q, text in lost if q == place[0] and q not in unfinished]:
+                quote = "; ".join(texts)[:_LONGEST_QUOTE]
+                why = found[place].suspicion or f'may go with "{quote}", which matches no part'
+                found[place] = found[place]._replace(suspicion=why)
+        return sorted(found.values()), [text for _, text in lost]
+
+    def knows(self, answer: Answer) -> bool:
+        """Whether its label could be a part of anyone's paper."""
+        return self._place(answer, self._all_parts) is not None
+
+    @cached_property
+    def _all_parts(self) -> dict[str, list[str]]:
+        template = self._assignment.template
+        return {
+            id: list({part: None for t in question.templates for part in template(t).parts})
+            for id, question in self._questions.items()
+        }
+
+    def _parts_of(self, student: Student) -> dict[str, list[str]]:
         rows = self._assignment.store.rows(
             "SELECT p.question, template FROM papers p JOIN variants v ON v.id = p.variant"
             " WHERE student = ?",
@@ -96,7 +149,7 @@ class Labels:
         )
         return {question: list(self._assignment.template(id).parts) for question, id in rows}
 
-    def place(self, answer: Answer, parts: dict[str, list[str]]) -> tuple[str, str] | None:
+    def _place(self, answer: Answer, parts: dict[str, list[str]]) -> tuple[str, str] | None:
         """The ids of the question and part, among one student's `parts`."""
         if answer.part in parts.get(answer.question, ()):
             return answer.question, answer.part
@@ -119,7 +172,7 @@ class Labels:
 
     def heading(self, text: str) -> tuple[str, str] | None:
         """The question and part that head a column. A remark may follow them."""
-        if re.search(r"(?i)^(points|feedback) - |\[(score|feedback)\]\s*$", text):
+        if is_form_record(text):
             return None
         cuts = [m.start() for m in re.finditer(r"[:()\[]|\s[-–—]\s|\.\s|$", text[:300])]
         for cut in reversed(cuts):

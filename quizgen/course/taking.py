@@ -95,7 +95,7 @@ class Sitting:
             raise QuizgenError(f'These are the answers of "{file.student}". {elsewhere}')
         if file.strays:
             raise QuizgenError(
-                f'The line "{file.strays[0][:60]}" belongs to no part. Put it after a part\'s '
+                f'The line "{file.strays[0][1][:60]}" belongs to no part. Put it after a part\'s '
                 "colon, or remove it."
             )
         return file

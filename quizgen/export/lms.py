@@ -108,14 +108,15 @@ class Blackboard(Lms):
 class Moodle(Lms):
     name = "Moodle"
     heading = re.compile(
-        r"(?si)(?!Course total|Kurs gesamt|Total du cours|Total del curso)"
-        r"(?P<title>.*) \((?:Real|Punkte|Brut|Reale|Echt|Werkelijk)\)"
+        r"(?si)(?!Course total|Kurs gesamt|Total du cours|Total del curso|Cursustotaal)"
+        r"(?P<title>.*) \((?:Real|Punkte|Brut|Echt)\)"
     )
 
     def titles(self, column: int) -> list[str]:
-        # An activity's title follows its type, as in "Assignment: Quiz 2".
+        # An activity's title follows its type, as in "Assignment: Quiz 2". The space may be
+        # a no-break one.
         title = self.grades[column]["title"]
-        return [title.split(": ", 1)[-1], title]
+        return [re.split(r":\s", title, maxsplit=1)[-1], title]
 
     def must_quote(self, cell: str) -> bool:
         return " " in cell

@@ -139,6 +139,18 @@ def test_a_corrected_key_is_listed_and_then_applied_to_the_same_values(course, c
     assert course.points()["s004"] == 10
 
 
+def test_a_corrected_model_reaches_the_templates_on_it(course, cli):
+    course.write("bank/models/m.yaml", "steps: {twice: 3*k}")
+    course.edit("bank/seventh.yaml", "answer: k + 1/7", "answer: twice")
+    course.edit("bank/seventh.yaml", "draw:", "model: m\ndraw:")
+    course.issue()
+    course.hand_in("s001", value=str(2 * course.values("s001")["k"]))
+    assert course.points() == {"s001": 6}
+    course.edit("bank/models/m.yaml", "3*k", "2*k")
+    cli("regrade", "quiz", "--apply")
+    assert course.points() == {"s001": 10}
+
+
 def test_regrading_a_tolerance_a_weight_and_a_deadline(course, cli):
     course.issue("due: 2026-09-21\nlate: 50%")
     near = f"{course.values('s001')['k'] * 1.02:.2f}"

@@ -159,7 +159,8 @@ def test_long_tables_name_things_in_several_ways(issued):
         ["s003", "nothing", "sum", "3"],
     ]
     result = issued.grade(issued.table([HEADER, *rows]))
-    assert issued.points() == {"s001": 10, "s002": 6}
+    assert issued.points() == {"s001": 10, "s002": 6, "s003": 0}
+    assert result.awaiting_review == 1 + 3
     assert 'No part matches "frac other: 3".' in [outcome.detail for outcome in result.outcomes]
 
 

@@ -93,6 +93,32 @@ def test_a_file_is_replaced_whole_or_not_at_all(tmp_path):
         write_file(tmp_path / "link", "new", inputs=[path])
 
 
+@pytest.mark.parametrize(
+    "command",
+    [
+        "export quiz --out bank/add.yaml",
+        "report quiz --out bank/add.yaml",
+        "pool coin --bank bank --count 1 --format moodle --out quiz/assignment.sqlite",
+    ],
+)
+def test_no_output_replaces_a_template_or_an_assignment(issued, cli, command):
+    issued.hand_in("s001")
+    target = Path(command.split()[-1])
+    before = target.read_bytes()
+    assert "is an input" in cli(*command.split()).output
+    assert target.read_bytes() == before
+
+
+def test_a_regrade_that_was_stopped_before_the_handout_can_be_run_again(issued, cli):
+    pack = Path("quiz/handout/pack.json")
+    stale = pack.read_bytes()
+    issued.edit("quiz.yaml", "Quiz 2", "Quiz 3")
+    cli("regrade", "quiz", "--apply")
+    pack.write_bytes(stale)
+    cli("regrade", "quiz", "--apply")
+    assert read_pack(pack).title == "Quiz 3"
+
+
 def test_version_1_files_still_open(course, cli):
     shutil.copytree(HERE / "version1", "quiz")
     assert course.points() == {"s001": 8}

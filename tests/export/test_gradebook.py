@@ -163,6 +163,33 @@ def test_the_test_student_is_not_reported_as_a_stranger(export, gradebook):
     assert "not issued" not in export(gradebook("canvas", ROWS)).output
 
 
+# The words are those of Moodle's language packs, in grades.php.
+@pytest.mark.parametrize(
+    "header",
+    [
+        "E-Mail-Adresse,Aufgabe:\u00a0Quiz 2 (Punkte),Kurs gesamt (Punkte)",
+        "Adresse de courriel,Devoir\u00a0:\u00a0Quiz 2 (Brut),Total du cours (Brut)",
+        "Dirección de correo,Tarea: Quiz 2 (Real),Total del curso (Real)",
+        "E-mailadres,Opdracht: Quiz 2 (Echt),Cursustotaal (Echt)",
+    ],
+)
+def test_moodle_in_other_languages(export, issued, header):
+    path = issued.write("book.csv", f"{header}\ns001@example.edu,-,-\n")
+    assert 'It has "Quiz 2".' in export(path, "--column", "none").output
+    export(path)
+    assert Path("up").read_text("utf-8").endswith("s001@example.edu,8.5\n")
+
+
+@pytest.mark.parametrize(("first", "filled"), [("John", True), ("John A", True), ("Jane", False)])
+def test_a_login_stands_for_an_email_only_if_the_names_agree(course, cli, first, filled):
+    course.issue(roster="login,name\njsmith,John Smith\n")
+    cli("override", "quiz", "jsmith", "--points", "8", "--reason", "x")
+    header = "First name,Last name,Email address,Quiz 2 (Real)"
+    path = course.write("book.csv", f"{header}\n{first},Smith,jsmith@example.edu,-\n")
+    cli("export", "quiz", "--gradebook", path, "--out", "up")
+    assert Path("up").exists() == filled
+
+
 SAMPLES = sorted(Path(__file__).parents[3].glob("shared/gradebooks/*.*s*"))
 
 

@@ -52,8 +52,6 @@ def write_pool(
         raise QuizgenError(f'There is no format "{format}". {suggestion(format, _FORMATS)}')
     if not 1 <= count <= MOST_VARIANTS:
         raise QuizgenError(f"A pool has from 1 to {MOST_VARIANTS:,} variants, not {count}.")
-    if Path(out).suffix.lower() in (".yaml", ".yml"):
-        raise QuizgenError(f"{out} is a template's name. Use .xml for Moodle, or .zip for Canvas.")
     lms, chosen = _FORMATS[format], list(dict.fromkeys(templates))
     pool_seed = secrets.randbits(48) if seed is None else seed
     exported: list[Exported] = []

@@ -175,7 +175,7 @@ def test_the_command_says_what_it_wrote(lms, cli, tmp_path):
         ("poisson/totl", "pool.xml", "Did you mean poisson/total?"),
         ("poisson/total --count 0", "pool.xml", "from 1 to 10,000"),
         ("poisson/total --count 10001", "pool.xml", "from 1 to 10,000"),
-        ("poisson/total", "mine.yaml", "a template's name"),
+        ("poisson/total", "mine.yaml", "is an input"),
         ("t", "pool.xml", "nothing to export"),
     ],
 )
