@@ -72,7 +72,9 @@ class Part:
             free = f" free of {', '.join(rules.parameters)}" if rules.parameters else ""
             dropped = {"constant": "an added constant", "factor": "a positive factor"}
             spare = f" You may leave out {dropped[rules.up_to]}{free}." if rules.up_to else ""
-            return f"Give {what} in {names}{', separated by commas' * bool(listed)}.{spare}"
+            how = ", separated by commas" * bool(listed)
+            how += ", with exact constants" * (tolerance.kind in ("default", "exact"))
+            return f"Give {what} in {names}{how}.{spare}"
         if tolerance is EXACT or rules.form == "exact":
             how = "as a decimal, exactly" if rules.form == "decimal" else "exactly"
         else:

@@ -11,9 +11,10 @@ from flint import fmpq
 from graders.answer import Answer
 from graders.maths.arrays import flatten
 from graders.maths.errors import MathsError
+from graders.maths.evaluator import Budget
 from graders.maths.reading import entries
 from graders.maths.tree import Call, Name, Node, Num, free_names
-from graders.quantity import ANSWER_BUDGET
+from graders.quantity import ANSWER_BUDGET, Quantity
 from quizgen.bank.model import Expression, NoSuchPlan, Step
 from quizgen.bank.template import Template
 from quizgen.marking.values import StepValues
@@ -53,7 +54,7 @@ class FollowThrough:
         steps = _steps_from_answers(self.template, asked, self._usable())
         for step in self.values.giving(steps, answer):
             wrong = [self.earlier[id] for id in step.answers if not self.earlier[id].accepted]
-            if wrong and (all(own.explained for own in wrong) or not self._is_trivial(step)):
+            if wrong and (all(own.explained for own in wrong) or self._shows_work(answer)):
                 return True
         return False
 
@@ -68,13 +69,20 @@ class FollowThrough:
         return tuple(id for id, own in self.earlier.items() if own.accepted or self._credible(id))
 
     def _credible(self, part_id: str) -> bool:
-        """A guess earns nothing if it is impossible, or is all zeros or all ones."""
-        if self.earlier[part_id].explained:
+        """A guess earns nothing if it is impossible or trivial."""
+        own = self.earlier[part_id]
+        if own.explained:
             return True
-        replacements = _replacements(self.template, part_id)
-        if not replacements or all(self._is_trivial(step) for _, step in replacements):
+        if is_trivial(own.tree, bool(self.template.parts[part_id].record.variables)):
             return False
         return not any(map(self._fails, _constraints_on(self.template, part_id)))
+
+    def _shows_work(self, answer: Answer) -> bool:
+        """Whether the answer is more than a copy of a given value or of an earlier answer."""
+        if is_trivial(answer.sides[-1], answer.rules.kind == "formula"):
+            return False
+        copies = [Step(name) for name, tree in self.values.inputs.items() if not free_names(tree)]
+        return not self.values.giving(copies, answer)
 
     def _fails(self, constraint: Step) -> bool:
         if constraint.symbolic:
@@ -84,14 +92,24 @@ class FollowThrough:
         except MathsError:
             return True
 
-    def _is_trivial(self, step: Step) -> bool:
-        if step.expression is None and free_names(self.values.inputs[step.name]):
-            return False
-        try:
-            values = flatten(self.values.quantity(step).approximately())
-        except MathsError:
-            return not step.symbolic
-        return all(x == 0 for x in values) or all(abs(x - 1) < _NEGLIGIBLE for x in values)
+
+def is_trivial(answer: Node, is_formula: bool) -> bool:
+    """All zeros or all ones, or a formula that is a constant or a bare variable."""
+    if is_formula:
+        return isinstance(answer, Name) or not free_names(answer)
+    return is_all(answer, 0) or is_all(answer, 1)
+
+
+def is_all(answer: Node, plain: int) -> bool:
+    try:
+        values = (
+            []
+            if free_names(answer)
+            else flatten(Quantity.of(answer, Budget(ANSWER_BUDGET)).approximately())
+        )
+    except MathsError:
+        return False
+    return bool(values) and all(abs(x - plain) <= plain * _NEGLIGIBLE for x in values)
 
 
 def _own(part_id: str, name: str) -> str:

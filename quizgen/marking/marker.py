@@ -13,7 +13,7 @@ from graders.tolerance import EXACT
 from graders.verdict import Status, Verdict
 from quizgen.bank.template import WrongWay
 from quizgen.marking.diagnosis import diagnose, in_words
-from quizgen.marking.follow import Earlier, FollowThrough
+from quizgen.marking.follow import Earlier, FollowThrough, is_all
 from quizgen.marking.values import StepValues, parsed_values
 from quizgen.problem import Part, Problem
 from quizgen.result import PartResult, Result
@@ -89,6 +89,8 @@ class Marker:
             )
             # Beside a slip that is followed through, any other mistake that fits is a coincidence.
             explanations = carried_on if follows else explanations
+            # Some mistakes lead to 0, but so does typing 0 for everything.
+            follows = follows and not is_all(verdict.sides[-1], 0)
         credit = Fraction(template.record.follow_credit) * follows
         return replace(
             result,
