@@ -82,7 +82,8 @@ class FollowThrough:
         if is_trivial(answer.sides[-1], answer.rules.kind == "formula"):
             return False
         copies = [Step(name) for name, tree in self.values.inputs.items() if not free_names(tree)]
-        return not self.values.giving(copies, answer)
+        # A single number may well equal a given one by chance.
+        return not (answer.rules.shape and self.values.giving(copies, answer))
 
     def _fails(self, constraint: Step) -> bool:
         if constraint.symbolic:
