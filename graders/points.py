@@ -15,8 +15,10 @@ from graders.quantity import Quantity
 
 _SIZES = (3, 2, 5, 1, 4, 2, 3, 7)
 _ORDINARY = 16
+# Even, so that (-2)^x has no value, and twice a prime, so that sin(10000*pi*x) is not zero.
+_DENOMINATOR = 2 * 5003
 _POWERS_OF_TEN = (1, -1, 2, -3, 3, 1, 6, -9, 2, 12, 1, 30, -30)
-_LARGE_SIZES = (12, 40)
+LARGE_SIZES = (12, 40)
 _SMALL_WHOLES = (0, 1, -1, 2, -2, 3, 4, 5)
 _SIMPLE = (fmpq(2), fmpq(3), fmpq(1, 2), fmpq(-2), fmpq(1), fmpq(1, 4), fmpq(5), fmpq(-1), fmpq(0))
 _FIRST_COUNTS = (fmpq(0), fmpq(1), fmpq(2))
@@ -49,15 +51,16 @@ def contains(domain: Domain, x: fmpq) -> bool:
 
 
 def _share(rng: random.Random) -> fmpq:
-    """Between 0.1 and 0.9, and far from any simple fraction."""
-    return fmpq(10 * int(100 + 800 * rng.random()) + (1, 3, 7, 9)[int(4 * rng.random())], 10_000)
+    """Between 0.1 and 0.9, and neither a simple fraction nor a short decimal."""
+    odd = 10 * int(100 + 800 * rng.random()) + (1, 3, 7, 9)[int(4 * rng.random())]
+    return fmpq(odd, _DENOMINATOR)
 
 
 def _draw(domain: Domain, rng: random.Random, power: int, negative: bool) -> fmpq:
     """A value about 10^power from zero, or from an end of the domain."""
     low, high = domain.low, domain.high
     if domain.whole:
-        reach = 9 * 10 ** min(max(power, 0), 6)
+        reach = 9 * 10 ** max(power, 0)
         if high - low <= reach:
             return exact(low) + int((high - low + 1) * rng.random())
         step = fmpq(2 + int((reach - 1) * rng.random()))
@@ -129,7 +132,7 @@ def extreme_points(variables: Variables) -> tuple[Point, ...]:
     if len(variables.domains) > 1 or variables.sizes:
         mixes += [(power, 0) for power in _POWERS_OF_TEN]
     points = [_point(variables, _ORDINARY + k, powers) for k, powers in enumerate(mixes)]
-    points += [_point(variables, 0, (0,), size) for size in _LARGE_SIZES if variables.sizes]
+    points += [_point(variables, 0, (0,), size) for size in LARGE_SIZES if variables.sizes]
     return tuple(points)
 
 

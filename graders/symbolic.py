@@ -15,7 +15,7 @@ from graders.points import Point, extreme_points, ordinary_points, simple_points
 from graders.quantity import KEY_BUDGET, Quantity, is_zero, paired, require_exact
 from graders.smoothness import Smoothness
 from graders.tolerance import EXACT, Tolerance
-from graders.turns import near_turns, repaired_points
+from graders.turns import near_turns, repaired_points, turns_at_large_size
 
 UpTo = Literal["constant", "factor"]
 
@@ -81,6 +81,8 @@ class Comparison:
             raise unsettled
         if not agreed and not hole:
             raise TooHard("cannot be worked out precisely enough")
+        if agreed and turns_at_large_size(self.answer, self.variables, self.budget):
+            raise TooHard("changes its form for vectors that are too long to try")
         return None if agreed else hole
 
     def simple_counterexample(self) -> Point | None:

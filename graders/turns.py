@@ -8,12 +8,13 @@ from itertools import chain, combinations, islice
 from flint import fmpq
 
 from graders.domains import Variables
+from graders.maths.arrays import flatten
 from graders.maths.balls import with_enough_precision
 from graders.maths.errors import MathsError, TooHard, TooLong, Undefined
 from graders.maths.evaluator import Budget, Value, definition
 from graders.maths.functions import FUNCTIONS
 from graders.maths.tree import ONE, Call, Node, free_names, is_fold, negate, substitute, walk
-from graders.points import Point, contains, exact, extreme_points, ordinary_points
+from graders.points import LARGE_SIZES, Point, contains, exact, extreme_points, ordinary_points
 from graders.quantity import KEY_BUDGET, Quantity
 
 _MOST_TURNS = 12
@@ -21,6 +22,7 @@ _SECANT_STEPS = 30
 _BESIDE = (fmpq(31, 101), fmpq(1, 1009), fmpq(1, 10**9 + 7))
 _WHOLES = (2, 3, 1, 4, 0, 5)
 _REPAIR_BUDGET = 30_000
+_FAR_SIZES = (max(LARGE_SIZES), 10**4, 10**30)
 
 
 def some_value(formula: Node, variables: Variables) -> Value:
@@ -106,6 +108,22 @@ def near_turns(
                 reach = exact(abs(root) or 1.0) * shrink
                 nearby = [exact(root) + side * reach * step for step in _BESIDE for side in (-1, 1)]
             yield from (base.moved(name, x) for x in nearby if contains(domain, x))
+
+
+def turns_at_large_size(formula: Node, variables: Variables, budget: Budget) -> bool:
+    """Whether it changes its nature, as min(n, 1000) does, at vectors too long to be tried."""
+    for turn in islice(_turns(formula), 4 * _MOST_TURNS) if variables.sizes else ():
+        names = free_names(turn)
+        if not names or not names.issubset(variables.sizes):
+            continue
+        signs = set()
+        for size in _FAR_SIZES:
+            with suppress(Undefined, TooHard):
+                height = Quantity(turn, budget, dict.fromkeys(names, fmpq(size))).approximately()
+                signs.add(tuple(x > 0 for x in flatten(height)))
+        if len(signs) > 1:
+            return True
+    return False
 
 
 def _turns(node: Node) -> Iterator[Node]:

@@ -1,12 +1,13 @@
 """The grammar of operators and brackets. Each method's docstring gives its rule."""
 
+import re
 from abc import ABC, abstractmethod
 
 from flint import fmpq
 
 from graders.maths.atoms import AFTER_NAME, AFTER_NUMBER, AtomReader
 from graders.maths.functions import Function
-from graders.maths.tree import PI, Call, E, Name, Node, Num, is_call, multiply, negate
+from graders.maths.tree import PI, Call, E, Name, Node, Num, free_names, is_call, multiply, negate
 
 CLOSERS = {"(": ")", "[": "]", "{": "}", "|": "|", "⟦": "⟧", "⌊": "⌋", "⌈": "⌉"}
 BRACKETS = ("(", "[", "{")
@@ -15,6 +16,7 @@ STARTS_FACTOR = frozenset(
     {"number", "name", "word", "function", "frac", "binom", "texroot", "√", *BIG, *CLOSERS}
 )
 _FENCED = {"|": "abs", "⟦": "abs", "⌊": "floor", "⌈": "ceil"}
+_EXPONENT = re.compile(r"e[-+][0-9]+")
 _POSTFIX = frozenset({"!", "%", "°", "'", "[", "^", "method"})
 _CONTINUES_PRODUCT = STARTS_FACTOR | {"*", "·", "/", "@"}
 
@@ -51,12 +53,13 @@ class ArithmeticReader(AtomReader, ABC):
                 return Call("+", (*terms, term)) if terms else term
             terms += (term,)
 
-    def product(self, first: Node, summing: str = "") -> Node:
+    def product(self, first: Node, summing: str = "", doubtful: bool = False) -> Node:
         """product = signed {("*" | "/" | "@" | nothing) signed}"""
         factors = [first]
         depth = self.depth
         while (kind := self.kind) in _CONTINUES_PRODUCT:
-            if summing and self._starts_sibling_sum(summing):
+            at = self.at
+            if summing and (self._starts_sibling_sum(summing) or at in self.leanings):
                 break
             if kind == "*" or kind == "·":
                 self.at += 1
@@ -74,8 +77,17 @@ class ArithmeticReader(AtomReader, ABC):
                 self._append(factors, self.signed(), "")
             else:
                 break
+            if doubtful:
+                self._doubt_reach(at, factors[-1], summing)
         self.depth = depth
         return Call("*", tuple(factors)) if factors[1:] else factors[0]
+
+    def _doubt_reach(self, at: int, last: Node, letter: str) -> None:
+        """In `1/Π y_i! * e^-μ` a factor without the index may be meant to stand outside."""
+        if self.tokens[at][0] == "/" and type(last) is Call:
+            last = last.args[1]
+        if letter not in free_names(last) and not self.scope.rank(last):
+            self.doubts += (at,)
 
     def _denominator(self) -> Node:
         below = self.signed()
@@ -112,6 +124,9 @@ class ArithmeticReader(AtomReader, ABC):
             if type(left) is Num or not (after_bracket or stands_alone):
                 advice = "Put an operator between the two, such as * or +."
                 self.fail("This number follows without an operator.", advice)
+        elif type(left) is Num and "." in left.decimal and self.tokens[self.at][1] is E:
+            if found := _EXPONENT.match(self.text, self.starts[self.at]):
+                self.ambiguous(f"{left.decimal}{found[0]}", f"{left.decimal}*{found[0]}")
         elif self.kind == "frac" and type(left) is Num and not left.decimal:
             top, bottom = self._whole_fraction()
             if top < bottom:
@@ -196,7 +211,7 @@ class ArithmeticReader(AtomReader, ABC):
             elif self.scope.rank(node):
                 node = self._index(node)
             elif self.text.startswith("[i]", self.starts[self.at]) and self.peek() == "word":
-                self.check_single_observation(self.at - 1)
+                self.check_single_observation(node, "i", self.at - 1)
                 self.jump(self.at + 3)
             else:
                 break

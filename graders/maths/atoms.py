@@ -32,6 +32,7 @@ class AtomReader(Cursor):
         "inside_bars",
         "letters",
         "lists",
+        "observations",
         "open_totals",
     )
 
@@ -52,6 +53,8 @@ class AtomReader(Cursor):
         self.open_totals: tuple[str, ...] = ()
         # Undeclared letters, with their first places. Each must turn out to be an index.
         self.letters: dict[str, int] = {}
+        # The single values that were written with an index, each with its letter.
+        self.observations: tuple[tuple[Node, str], ...] = ()
 
     def number(self) -> Node:
         after = self.peek()
@@ -184,7 +187,7 @@ class AtomReader(Cursor):
                 return None
             if not marked and (joined != "i" or self.open_totals):
                 return None
-            self.check_single_observation(first)
+            self.check_single_observation(node, joined, first)
             return node
         if rank == 2 and len(parts) == 1 and self._index_adjoins():
             parts = [*parts, *self._subscript_parts()]
@@ -195,9 +198,11 @@ class AtomReader(Cursor):
         positions = [self._position(part) for part in parts]
         return Call("index", (node, *positions))
 
-    def check_single_observation(self, at: int) -> None:
-        """Textbooks write y_i where the question says y. In a sum it would claim that y varies."""
-        if any(len(total) < 2 for total in self.open_totals):
+    def check_single_observation(self, node: Node, letter: str, at: int) -> None:
+        """Textbooks write y_i for y. In a sum, or beside y_j, it would claim that y varies."""
+        self.observations += ((node, letter),)
+        varies = any(seen == node and index != letter for seen, index in self.observations)
+        if varies or any(len(total) < 2 for total in self.open_totals):
             problem = f"{self.source(at, at + 1)} is a single value here, so it takes no index."
             self.fail(problem, "Remove the index.", at)
 

@@ -126,6 +126,9 @@ class CallReader(ArithmeticReader):
         factors = [self.signed()]
         while self.kind in ("name", "word") and self.is_tight() and not is_root:
             factors.append(self.signed())
+        while self.kind in ("*", "·") and self.peek() in _LEAVES and self.leans():
+            self.take()
+            factors.append(self.signed())
         divided = self.kind == "/" and not is_root and self.peek() not in _APPLIED
         if divided or (self.factor_follows() and self.kind not in _APPLIED):
             at, inside = self.at, multiply(factors)
@@ -190,7 +193,9 @@ class CallReader(ArithmeticReader):
             last = self._script()
         letter = index or "i"
         self.open_totals += (index,)
-        body = self.product(self.signed(), summing=letter)
+        # A constant factor means the same inside a sum as after it, unless the sum is a divisor.
+        doubtful = op == "prod" or self.tokens[symbol - 1][0] in ("/", "^", "function")
+        body = self.product(self.signed(), letter, doubtful)
         self.open_totals = self.open_totals[:-1]
         if not index and last is None:
             total = self._total(op, body)

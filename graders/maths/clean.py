@@ -7,7 +7,7 @@ from functools import lru_cache
 from graders.maths.greek import spell_out
 
 _SAME_AS = {
-    "-": "−–—‐‑‒―➖",
+    "-": "−–—‐‑‒―➖˗─",
     "*": "×✕✖⨯∗⁎",
     "·": "⋅∙•・",
     "/": "÷⁄∕",
@@ -43,6 +43,8 @@ _ACCENTS = {"\u0304": "bar", "\u0305": "bar", "\u0302": "hat", "\u0303": "tilde"
 _THIN_SPACE = r"(?:[\u00a0\u2009\u202f]|\\,)"
 _GROUPED_DIGITS = re.compile(rf"(?<![\d.^_])\d{{1,3}}(?:{_THIN_SPACE}\d{{3}})+(?![\d^!])")
 _MIXED_NUMBER = re.compile(r"(?<![\w.^])([0-9]+) ?([¼-¾⅐-⅞])")
+# Raised, but no power: a calculator's ⁻3, ¹⁄₃ and ⁴C₂.
+_SMALL_PRINT = re.compile(r"(?:^|(?<=[-+*=(]))(?:⁻(?=[0-9.])|[⁰¹²³⁴-⁹]+[⁄/C][₀-₉]+$)")
 _SCRIPTS = re.compile(f"(?:{_UP}.)+|(?:{_DOWN}.)+")
 _ACCENTED = re.compile(f"([A-Za-zΑ-ω])([{''.join(_ACCENTS)}])")
 
@@ -53,7 +55,9 @@ _TEX_REWRITES = [
     for pattern, replacement in (
         (r"\\(?:begin|end)\{(?:equation|align|aligned)\*?\}|\\\\(?![A-Za-z]{2})", " "),
         (r"\^\\circ|\^\{\\circ\}", "°"),
+        (r"(?<=\d)\\(?:mathrm|text)\{[eE](?:\}\{)?([-+]?\d+)\}", r"e\1"),
         (r"\{,\}", ","),
+        (r"(?<![_^])(?:\\text)?\{-\}", "-"),
         (r"\\left\s*\|", r"\\lvert "),
         (r"\\right\s*\|", r"\\rvert "),
         (r"\\(?:left|right)\.|\\(?:left|right|[bB]igg?[lr]?|limits|nolimits)(?![A-Za-z])", ""),
@@ -78,9 +82,10 @@ _R_LOGLIK = re.compile(r"'log Lik\.' (\S+) \(df=\d+\)")
 _R_MARKER = re.compile(r"(?<!\S)\[,?\d+,?\](?!\S)")
 _R_OUTPUT = re.compile(r"^ *\[,?1,?\]\s+(?:[-+]?[\d.]|\[)", re.MULTILINE)
 _TRAILER = re.compile(r"(?:\.\.\.|(?<![\d.])\.|(?<=\d)\\l?dots|[;,])$")
-_PRECISION_NOTE = re.compile(r" ?\((?:to )?\d\d? ?(?:d\.? ?p|s\.? ?f|sig\.? figs?)\.?\)$")
+_PRECISION = r"(?:to )?\d\d? ?(?:d\.? ?p|s\.? ?f|sig\.? figs?)\.?"
+_PRECISION_NOTE = re.compile(rf" ?\({_PRECISION}\)$|(?<=[\d%]) {_PRECISION}$")
 _DECIMAL_THEN_STOP = re.compile(r"\.\d+\.$")
-_USUAL = re.compile(r"[A-Za-z0-9(-][A-Za-z0-9_+\-*/^(). !]*+(?<![. ])(?<![pfgs.]\))")
+_USUAL = re.compile(r"[A-Za-z0-9(-][A-Za-z0-9_+\-*/^(). !]*+(?<![. fp])(?<![pfgs.]\))")
 
 
 def clean(text: str) -> str:
@@ -131,6 +136,7 @@ def _without_console(text: str) -> str:
 
 def _clean_unicode(text: str) -> str:
     text = _MIXED_NUMBER.sub(r"(\1+\2)", text)
+    text = _SMALL_PRINT.sub(lambda m: unicodedata.normalize("NFKD", m[0]), text)
     text = "".join(map(_clean_character, text))
     text = _SCRIPTS.sub(_script, text)
     return _ACCENTED.sub(lambda m: f"\\{spell_out(m[1])}{_ACCENTS[m[2]]} ", text)

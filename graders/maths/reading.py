@@ -8,6 +8,7 @@ from graders.maths.clean import clean
 from graders.maths.errors import ReadError
 from graders.maths.labels import without_labels
 from graders.maths.lists import with_separators
+from graders.maths.numerals import with_plain_numerals
 from graders.maths.parser import Parser
 from graders.maths.scope import Scope
 from graders.maths.tokens import literal
@@ -49,6 +50,8 @@ def read_answer(
     text = cleaned(text, limit)
     if labels:
         text = without_labels(text, labels, lists)
+    if not scope.shapes:
+        text = with_plain_numerals(text, lists)
     if lists:
         text = with_separators(text)
     # Where semicolons separate the entries, commas are decimal.
