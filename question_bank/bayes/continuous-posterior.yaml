@@ -21,7 +21,16 @@ steps:
   kernel: theta^r * (1 - theta)^s
   area: r! * s!/(r + s + 1)!
   posterior: kernel/area
+  # The powers of any kernel of this family, read from three of its values. They let a student's
+  # own kernel be normalised, unless it is only the prior again.
+  left: at(kernel, theta, 1/3)
+  middle: at(kernel, theta, 1/2)
+  right: at(kernel, theta, 2/3)
+  degree: round(log(left*right/middle^2)/log(8/9), 0)
+  power: round((degree + log(right/left)/log(2))/2, 0)
+  own_area: middle * 2^degree * power! * (degree - power)!/(degree + 1)!
 identities:
+  - area = if(power = a and degree = a + b, 0, own_area)
   - likelihood*prior/integrate(likelihood*prior, theta, 0, 1) = posterior
 constraints:
   - y^2 = y
@@ -32,9 +41,7 @@ symbols:
   posterior: p(\theta \mid y)
 mistakes:
   likelihood-as-posterior:
-    replace:
-      - {kernel: likelihood, area: successes! * failures!/(n + 1)!}
-      - {posterior: likelihood}
+    replace: {kernel: likelihood, r: successes, s: failures}
     says: You used the likelihood alone. Multiply it by the prior, which is not flat here.
   unnormalised:
     replace:

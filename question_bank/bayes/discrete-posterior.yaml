@@ -10,9 +10,12 @@ draw:
   y: each(min(7, integer(floor(t[i]*min(rate)), ceil(t[i]*max(rate)))), i, 1, n)
 require:
   - max(prior) > min(prior) and min(posterior) > 0.01
+  # The data must move the prior, or copying it would be marked right.
+  - max(masses) > 1.25*min(masses)
 steps:
-  likelihoods: >-
+  masses: >-
     each(prod(exp(-rate[j]*t[i]) * (rate[j]*t[i])^y[i] / y[i]!, i, 1, n), j, 1, length(rate))
+  likelihoods: masses
   first: rate[1]*t
   weights: prior*likelihoods
   evidence: sum(weights)
@@ -24,6 +27,8 @@ constraints:
   - t > 0 and y >= 0 and y = floor(y)
   - 0 < likelihoods < 1
   - 0 < evidence < 1
+  # Equal guesses would turn the prior into a posterior with no work.
+  - max(likelihoods) > 1.05*min(likelihoods) or max(masses) < 1.1*min(masses)
 symbols:
   likelihoods: L
   weights: p(\theta)L(\theta)

@@ -50,6 +50,7 @@ parts:
   parameters:
     ask: The posterior is also gamma. Find its shape, then its rate.
     answer: "[shape, rate]"
+    labels: [shape, rate, a, b]
     exposes: [rate-for-scale, likelihood-as-posterior]
     hints:
       - Multiply the likelihood by the prior, and keep only the factors that involve $\theta$.
@@ -58,6 +59,7 @@ parts:
   mean:
     ask: Find the posterior mean of $\theta$.
     answer: estimate
+    labels: ['E[\theta | y]']
     follows: [parameters]
     exposes: [rate-for-scale, likelihood-as-posterior]
     hints:

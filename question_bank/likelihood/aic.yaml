@@ -12,6 +12,7 @@ steps:
   aic: 2*k - 2*loglik
 constraints:
   - length(covariates) = 2 and all(covariates >= 0)
+  - all(loglik < 0) and all(aic > 0)
 symbols:
   aic: \mathrm{AIC}
 captions:
@@ -57,6 +58,7 @@ parts:
   aic:
     ask: Find Akaike's information criterion (AIC) for model A, then for model B.
     answer: aic
+    labels: [A, B, AIC_A, AIC_B]
     tolerance: 1 dp
     exposes: [wrong-parameter-count, missing-factor-two, flipped-sign]
   choice:
@@ -66,7 +68,8 @@ parts:
     options:
       - {text: Model A, right: "aic[1] < aic[2]", why: <<verdict>>}
       - {text: Model B, right: "aic[1] > aic[2]", why: <<verdict>>}
-      - {text: They tie, right: "aic[1] = aic[2]", why: <<verdict>>}
+      # Judged on the true values, so that guessing one number twice earns nothing.
+      - {text: They tie, right: "k[1] - loglik[1] = k[2] - loglik[2]", why: <<verdict>>}
 hints:
   - AIC rewards a high log-likelihood, and charges for each fitted parameter.
   - It is $2k - 2\ell$, where $k$ counts every coefficient. Lower is better.

@@ -38,7 +38,9 @@ parts:
     labels: [\ell, l, l_i, log P]
     exposes: [wrong-scale, log-base-10]
   value:
-    ask: Find the contribution $\log P(Y = <<outcome>>)$ when $\eta = <<predictor>>$.
+    ask: >-
+      Find the contribution $\log P(Y = <<outcome>>)$ when $\eta = <<predictor>>$. Round only at
+      the end.
     answer: value
     labels: [\ell_i, \ell, l, l_i, log P]
     follows: [formula]

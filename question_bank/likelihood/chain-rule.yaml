@@ -28,6 +28,9 @@ mistakes:
       - joint: a*b*c
       - joint: a*b_given_a*c
       - joint: a*b*c_given_ab
+  added-probabilities:
+    replace: {joint: a + b_given_a + c_given_ab}
+    says: You added the terms. In the chain rule they multiply.
   swapped-conditional:
     replace:
       - joint: a*a_given_b*c_given_ab
@@ -84,6 +87,7 @@ parts:
     ask: Find $P(A, B, C)$, the probability that all three happen.
     answer: joint
     labels: [P]
+    follows: [factorisation]
     exposes: [assumed-independence, swapped-conditional]
 hints:
   - Take the events one at a time. What is already known when you come to each?

@@ -21,7 +21,9 @@ symbols:
   conditional: f(x \mid y)
 mistakes:
   wrong-variable:
-    replace: {marginal_y: marginal_x}
+    replace:
+      - marginal_y: marginal_x
+      - marginal_y: constant*a*h*y^j + constant*y_area
     says: You integrated over $y$, the variable to keep. For $f_Y(y)$, integrate over $x$.
   unnormalised:
     replace: {conditional: joint}
@@ -53,7 +55,7 @@ parts:
     ask: Find the conditional density $f(x \mid y)$ of $X$ given $Y = y$, inside the rectangle.
     answer: conditional
     variables: [x, y]
-    labels: [f]
+    labels: [f, 'f_{X|Y}']
     follows: [marginal]
     exposes: [unnormalised, swapped-conditional, assumed-independence]
     hints:

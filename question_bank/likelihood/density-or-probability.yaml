@@ -49,7 +49,6 @@ parts:
     ask: Find $P(<<low>> < X < <<high>>)$.
     answer: interval
     labels: [P]
-    follows: [point]
     exposes: [density-as-probability]
     hints:
       - For a continuous variable, a probability is an area under the density.

@@ -48,6 +48,7 @@ parts:
   mixed:
     ask: Write the likelihood $L(\theta)$ for observer A's two observations. Keep every factor.
     answer: mixed
+    labels: [L_A]
     variables: [theta]
     exposes: [added-probabilities, wrong-scale]
     hints:
@@ -57,6 +58,7 @@ parts:
   iid:
     ask: Write the likelihood $L(\theta)$ for observer B's waits, which are iid. Keep every factor.
     answer: iid
+    labels: [L_B]
     variables: [theta]
     follows: [mixed]
     exposes: [added-probabilities, wrong-scale]

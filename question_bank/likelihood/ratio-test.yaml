@@ -71,7 +71,7 @@ parts:
   statistic:
     ask: Find the likelihood-ratio statistic $W$ for testing $M_0$ against $M_1$.
     answer: statistic
-    labels: [LR, LRT, G, D]
+    labels: [LR, LRT, G, D, \chi^2]
     exposes: [missing-factor-two, flipped-sign]
     hints:
       - The statistic measures how much better $M_1$ fits, on the log scale.
@@ -79,6 +79,7 @@ parts:
   df:
     ask: How many degrees of freedom has the likelihood-ratio test?
     answer: df
+    labels: [d.f., \nu]
     tolerance: exact
     exposes: [wrong-parameter-count]
     hints:

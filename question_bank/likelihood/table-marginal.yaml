@@ -42,7 +42,7 @@ parts:
   marginal:
     ask: Find the marginal distribution of <<asked.name>>, from <<asked.first>> upwards.
     answer: marginal
-    labels: [P]
+    labels: [P, p_X, p_Y]
     exposes: [wrong-variable]
 hints:
   - Which cells make up <<asked.first>>?

@@ -6,7 +6,8 @@ draw:
   n: integer(6, 20)
   y: integer(2, n - 2)
 constraints:
-  - 0 <= y <= n and n >= 1
+  # At either end, some of the wrong options would be true.
+  - 0 < y < n
 texts:
   setting:
     - {trials: seeds, each: germinates, did: germinate}

@@ -42,7 +42,7 @@ question: |
   $\eta_i = x_i^T\beta$. Take $\beta = <<beta>>$. Logs are natural.
 parts:
   loglik:
-    ask: Find the log-likelihood $\ell(\beta)$, with every term kept.
+    ask: Find the log-likelihood $\ell(\beta)$, with every term kept. Round only at the end.
     answer: loglik
     labels: [l, log L]
     exposes: [eta-for-mean, dropped-factorial, log-base-10]

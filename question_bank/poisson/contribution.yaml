@@ -22,7 +22,9 @@ question: |
   linear predictor is $\eta = <<eta>>$, and the count is $y = <<y>>$. Logs are natural.
 parts:
   contribution:
-    ask: Find its contribution to the log-likelihood, $\ell_i = \log P(Y = <<y>>)$, in full.
+    ask: >-
+      Find its contribution to the log-likelihood, $\ell_i = \log P(Y = <<y>>)$, in full. Round
+      only at the end.
     answer: contributions
     labels: [\ell, l, l_i, log P]
     exposes: [eta-for-mean, dropped-factorial, factorial-sign, dropped-mean, log-base-10]

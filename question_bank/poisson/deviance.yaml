@@ -44,10 +44,11 @@ question: |
 
   <<data>>
 
-  The saturated model sets each mean equal to its count. Logs are natural, and $0\log 0 = 0$.
+  The saturated model sets each mean equal to its count. Logs are natural. A term $0\log 0$ counts
+  as zero, so leave it out.
 parts:
   deviance:
-    ask: Find the deviance $D$ of the model in the table.
+    ask: Find the deviance $D$ of the model in the table. Round only at the end.
     answer: deviance
     exposes: [missing-factor-two, log-base-10]
 hints:

@@ -6,6 +6,9 @@ draw:
   y: shuffle([integer(0, 2), integer(2, 4), integer(3, 5)])
 steps:
   factorials: prod(y!)
+constraints:
+  # With a product of 1, some of the wrong options would be true.
+  - all(y >= 0 and y = floor(y)) and factorials > 1
 question: |
   A Poisson regression is fitted to the independent counts $y = <<y>>$. Its likelihood is
 

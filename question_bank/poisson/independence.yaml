@@ -4,6 +4,8 @@ level: core
 prerequisites: [poisson/probability]
 draw:
   n: integer(3, 9)
+constraints:
+  - n >= 3 and n = floor(n)
 texts:
   setting:
     - {counts: the admissions to, units: hospitals}
@@ -24,13 +26,13 @@ parts:
       - text: Given the covariates, the counts are independent.
         right: true
         why: Independence means that the joint probability is the product of the separate ones.
-      - text: Once the means are fixed, no counts tell you anything about the others.
+      - text: Once the means are fixed, learning some counts tells you nothing of the rest.
         right: true
         why: That is independence given the covariates, under which probabilities multiply.
-      - text: The <<setting.units>> vary independently about their own means.
+      - text: The <<n>> counts vary independently about their own means.
         right: true
         why: Independence means that the joint probability is the product of the separate ones.
-      - text: For fixed covariates and $\beta$, each count's distribution ignores the other counts.
+      - text: For fixed means, knowing the other counts leaves each one's distribution unchanged.
         right: true
         why: The chain rule then has no conditions left, which gives the plain product.
       - text: The <<n>> observed events are mutually exclusive.
@@ -44,7 +46,7 @@ parts:
           Adding gives the chance of one or another of some exclusive events, and a sum could
           exceed 1 here. Only the logs of the probabilities add.
       - text: Every count has the same mean.
-        why: The means differ with the covariates, and counts with equal means can be dependent.
+        why: The means may differ, and counts with equal means can be dependent.
       - text: Each count, taken alone, has a Poisson distribution.
         why: That gives each factor $p_i$. It does not say how the counts behave together.
       - text: The counts are identically distributed across the <<setting.units>>.

@@ -50,6 +50,7 @@ parts:
   information:
     ask: Find the entries $I_{11}$, $I_{12}$ and $I_{22}$ at this $\beta$.
     answer: information
+    labels: ['I_{11}', 'I_{12}', 'I_{22}']
     exposes: [unweighted-information, flipped-sign]
 hints:
   - Differentiate the score $X^T(y - \mu)$ once more. Only $\mu$ depends on $\beta$.

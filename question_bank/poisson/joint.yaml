@@ -35,7 +35,7 @@ parts:
   probabilities:
     ask: Find each probability $p_i = P(Y_i = y_i)$, in the order of the rows.
     answer: probabilities
-    labels: [p, P]
+    labels: [p, P, p_i]
     exposes: [dropped-factorial, wrong-scale]
     hints:
       - Treat each row alone, with its own mean.

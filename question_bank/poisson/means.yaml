@@ -46,6 +46,7 @@ parts:
   predictors:
     ask: Find the linear predictors $\eta_i$, in the order of the rows.
     answer: eta
+    labels: [\eta_i]
     exposes: [dropped-intercept]
     hints:
       - Each row of the table is combined with the same coefficients.
@@ -54,6 +55,7 @@ parts:
   means:
     ask: Find the means $\mu_i = E(Y_i)$, in the order of the rows.
     answer: mu
+    labels: [\mu_i, E]
     follows: [predictors]
     exposes: [eta-for-mean, dropped-intercept]
     hints:

@@ -5,7 +5,8 @@ prerequisites: [poisson/score]
 draw:
   counts: vector(integer(4, 6), poisson(4))
 require:
-  - mean(counts) > 1
+  # A log near zero would magnify the rounding of the average.
+  - mean(counts) >= 2
 variables: {y: "count[n]"}
 steps:
   estimator: log(mean(y))
@@ -33,12 +34,12 @@ parts:
       $\bar{y}$ (`ybar`) or the total $\sum y_i$ (`sum(y)`).
     answer: estimator
     variables: [y]
-    labels: [\beta_0, \beta, b0]
+    labels: [\beta_0, \beta, b0, '\hat{\beta_0}', beta0hat, beta_0_hat]
     exposes: [wrong-scale, log-base-10]
   value:
     ask: Find the maximum likelihood estimate $\hat\beta_0$ for the counts $<<counts>>$.
     answer: estimate
-    labels: [\beta_0, \beta, b0]
+    labels: [\beta_0, \beta, b0, '\hat{\beta_0}', beta0hat, beta_0_hat]
     follows: [formula]
     exposes: [wrong-scale, log-base-10]
 hints:

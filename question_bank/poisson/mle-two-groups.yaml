@@ -4,9 +4,10 @@ level: advanced
 prerequisites: [poisson/mle-intercept, poisson/rate-ratio]
 draw:
   y0: vector(integer(3, 4), poisson(4))
-  y1: vector(integer(3, 4), poisson(pick(2, 7)))
+  y1: vector(integer(3, 4), poisson(pick(2, 8)))
 require:
-  - mean(y0) > 1 and mean(y1) > 1 and mean(y0) != mean(y1)
+  # A log near zero would magnify the rounding of an average.
+  - mean(y0) >= 2 and mean(y1) > 1 and abs(slope) > 1/2
 steps:
   mean0: mean(y0)
   mean1: mean(y1)
@@ -50,7 +51,7 @@ parts:
   estimates:
     ask: Find the maximum likelihood estimates of $\beta_0$ and $\beta_1$, in that order.
     answer: "[intercept, slope]"
-    labels: [\beta, \hat\beta]
+    labels: [\beta, \hat\beta, b]
     exposes: [wrong-scale, inverted-ratio, ratio-of-logs]
 hints:
   - Two coefficients can give the two groups any two means. Which means fit best?

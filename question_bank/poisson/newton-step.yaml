@@ -53,6 +53,7 @@ parts:
   score:
     ask: Find the score $U$, the gradient of $\ell$ at this $\beta$.
     answer: score
+    labels: [\nabla\ell, ∇ℓ]
     exposes: [flipped-sign]
     hints:
       - The score weights each row's residual by its covariates.
@@ -60,7 +61,7 @@ parts:
   updated:
     ask: Take one step of Newton's method from this $\beta$, and give the new coefficients.
     answer: updated
-    labels: [\beta]
+    labels: [\beta, '\beta^{(1)}']
     points: 2
     follows: [score]
     exposes: [flipped-sign, unweighted-information]

@@ -7,6 +7,8 @@ draw:
   k: integer(2, 6)
 steps:
   high: k*low
+constraints:
+  - k > 1 and low > 0 and low + high < 1
 texts:
   setting: [ferry delays, bird sightings, factory stoppages, hospital admissions]
 question: |
@@ -28,7 +30,7 @@ parts:
       - text: $\beta_b$ predicts these counts better than $\beta_a$.
         right: true
         why: It gives the observed counts the higher probability.
-      - text: Under $\beta_a$, a repeat of the study gives these same counts with chance <<low>>.
+      - text: Under $\beta_a$, an exact repeat of the study gives these counts with chance <<low>>.
         right: true
         why: A likelihood is the probability of the data, for a given value of the parameter.
       - text: Given these counts, $\beta = \beta_b$ has probability <<high>>.

@@ -24,7 +24,7 @@ parts:
   probability:
     ask: Find $P(Y = <<y>>)$, the probability that exactly <<y>> <<setting.event>>.
     answer: probabilities
-    labels: [P, p]
+    labels: [P, p, Pr]
     exposes: [dropped-factorial, dropped-mean, wrong-scale]
 hints:
   - The Poisson mass function has three factors, an exponential, a power and a factorial.

@@ -28,7 +28,7 @@ texts:
   setting:
     - {when: slope > 0, count: repairs that a van needs in a year, x: its age in years}
     - {when: slope > 0, count: species on an island, x: its area in square kilometres}
-    - {when: slope <= 0, count: errors that a typist makes in a day, x: the weeks of training}
+    - {when: slope <= 0, count: errors that a typist makes in a day, x: the training time in weeks}
     - {when: slope <= 0, count: seedlings in a plot, x: its distance in metres from the tree}
   effect:
     - {when: ratio >= 1, text: "a rise of about <<decimal(100*(ratio - 1), 3)>>%"}
@@ -43,7 +43,7 @@ parts:
   ratio:
     ask: By what factor is the mean multiplied when $x$ goes from <<start>> to <<start + change>>?
     answer: ratio
-    labels: [RR]
+    labels: [RR, factor]
     exposes: [wrong-scale, inverted-ratio]
 hints:
   - Find how much $\log \mu$ changes. Does the intercept matter?

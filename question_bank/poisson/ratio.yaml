@@ -139,7 +139,7 @@ parts:
   difference:
     ask: Find the log of the likelihood ratio, $\log[L(\beta_b)/L(\beta_a)]$.
     answer: difference
-    labels: [\ell(\beta_b) - \ell(\beta_a)]
+    labels: [\ell(\beta_b) - \ell(\beta_a), '\log[L(\beta_b)/L(\beta_a)]', \log(L(\beta_b)/L(\beta_a)), log LR]
     follows: [loglik_a, loglik_b]
     exposes: [inverted-ratio, ratio-of-logs, wrong-scale]
     hints:

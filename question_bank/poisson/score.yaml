@@ -55,6 +55,7 @@ parts:
   score:
     ask: Find the score $U$, the gradient of $\ell$ at this $\beta$, in the order of $\beta$.
     answer: score
+    labels: [\nabla\ell, ∇ℓ]
     points: 2
     follows: [means]
     exposes: [eta-for-mean, flipped-sign]

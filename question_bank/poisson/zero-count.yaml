@@ -3,7 +3,7 @@ topic: poisson-likelihood
 level: core
 prerequisites: [poisson/contribution-formula]
 draw:
-  k: pick(integer(2, 12), uniform(1.1, 9.9, 0.1), uniform(0.15, 0.95, 0.05))
+  k: pick(integer(2, 9), uniform(0.15, 0.95, 0.01), uniform(1.05, 6, 0.01), uniform(1.05, 6, 0.01))
 variables: {eta: real}
 steps:
   mu: exp(eta)
