@@ -101,3 +101,42 @@ def test_a_wrong_option_names_its_mistake_and_says_why(template_from):
     result = problem.grade({"c": "a"}).parts["c"]
     assert (result.mistakes, result.diagnosis) == (("added-probabilities",), "Only logs add.")
     assert problem.grade({"c": "(B)"}).score == 1
+
+
+def explanations(template_from, answer):
+    problem = template_from("""
+        title: T
+        steps: {a: 10, b: 20, c: 30, total: a + b + c}
+        mistakes:
+          first: {replace: {a: 50}, says: First.}
+          second: {replace: {b: 120}, says: Second.}
+          third: {replace: [{c: 170.4}, {c: 170.5}], says: Third.}
+        question: Q
+        parts:
+          total: {ask: A, answer: total}
+    """).draw()
+    return problem.grade({"total": answer}).parts["total"].explanations
+
+
+def test_a_pair_that_is_near_by_chance_yields_to_a_fit_in_every_digit(template_from):
+    assert explanations(template_from, "200.4") == (("third",),)
+
+
+def test_with_no_fit_in_every_digit_each_near_mistake_is_named_once(template_from):
+    assert explanations(template_from, "200.2") == (("third",), ("first", "second"))
+
+
+def test_a_multiple_of_a_mistake_is_named_where_factors_are_free(template_from):
+    problem = template_from("""
+        title: T
+        variables: {p: probability}
+        steps: {kernel: p^3}
+        mistakes:
+          likelihood-as-posterior: {replace: {kernel: p^2}}
+        question: Q
+        parts:
+          kernel: {ask: A, answer: kernel, variables: p, up_to: factor}
+    """).draw()
+    assert problem.grade({"kernel": "5p^2"}).parts["kernel"].mistakes == (
+        "likelihood-as-posterior",
+    )
