@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
 from datetime import datetime, timedelta
+from itertools import starmap
 
 from quizgen.course.answer_file import one_line
 from quizgen.course.columns import (
@@ -69,11 +70,8 @@ def read_submissions(
         for k, heading in enumerate(() if is_long else table.header)
         if k not in used and not role_of(heading) and not is_form_record(heading)
     }
-    submissions: list[Submission] = []
-    open_ones: dict[tuple[tuple[str, ...], datetime | None], Submission] = {}
-    above = None
-    for number, cells in table.rows:
-        identifiers, time = _identifiers(cells, people), times.get(number)
+
+    def read_row(number: int, cells: Sequence[str]) -> Submission:
         question, part = (cells[roles[r]].strip() if r in roles else "" for r in (QUESTION, PART))
         if is_long:
             places = {roles[ANSWER]: (question, part)}
@@ -82,21 +80,13 @@ def read_submissions(
         else:
             places = columns
         answers = [_answer(table, number, cells, k, place, is_long) for k, place in places.items()]
-        # A student's rows add up to one submission, until one of them answers a part again.
-        found = open_ones.get((identifiers, time))
-        if not (found and identifiers) or _repeats(answers, found):
-            found = Submission(f"{source}:{number}", identifiers, [], time)
-            open_ones[identifiers, time] = found
-            submissions.append(found)
-        found.answers.extend(answers)
-        found.extras.extend(
-            f"{unused[k]}: {one_line(cells[k])}" for k in unused if cells[k].strip()
+        row = Submission(
+            f"{source}:{number}", _identifiers(cells, people), answers, times.get(number)
         )
-        if identifiers:
-            above = found
-        elif above and (is_long or question):
-            # People name a student once, above a run of rows. That is too unsure to mark.
-            above.strays.extend((question, f"line {number}: {a.text}") for a in answers if a.text)
+        row.extras.extend(f"{unused[k]}: {one_line(cells[k])}" for k in unused if cells[k].strip())
+        return row
+
+    submissions = _gathered(starmap(read_row, table.rows), runs_on=is_long or QUESTION in roles)
     given = [answer for found in submissions for answer in found.answers]
     if given and not any(map(labels.knows, given)):
         first = f"{given[0].question} {given[0].part}".strip()[:60]
@@ -104,8 +94,31 @@ def read_submissions(
     return submissions, [name for k, name in unused.items() if table.header[k].strip()]
 
 
-def _repeats(answers: list[Answer], submission: Submission) -> bool:
-    return not {a[:2] for a in answers}.isdisjoint(a[:2] for a in submission.answers)
+def _gathered(rows: Iterable[Submission], *, runs_on: bool) -> list[Submission]:
+    """A student's rows add up to one submission, until one of them answers a part again.
+
+    With `runs_on`, a row that names nobody may go on from the one above.
+    """
+    submissions, above = [], None
+    open_ones: dict[object, tuple[Submission, set[tuple[str, str]]]] = {}
+    for row in rows:
+        labels = {(answer.question, answer.part) for answer in row.answers}
+        first, seen = open_ones.get((row.identifiers, row.time), (None, set()))
+        if first and row.identifiers and seen.isdisjoint(labels):
+            first.answers.extend(row.answers)
+            first.extras.extend(row.extras)
+            seen |= labels
+        else:
+            first = row
+            open_ones[row.identifiers, row.time] = row, labels
+            submissions.append(row)
+        if row.identifiers:
+            above = first
+        elif above and runs_on:
+            # That is too unsure to mark, but not to show to a person.
+            lost = (answer for answer in row.answers if answer.text)
+            above.strays.extend((a.question, f"{row.source}: {a.text}") for a in lost)
+    return submissions
 
 
 def _identifiers(cells: Sequence[str], people: Mapping[str, int]) -> tuple[str, ...]:

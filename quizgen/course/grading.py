@@ -17,7 +17,6 @@ from quizgen.course.origins import Origin, Origins, read_worksheet
 from quizgen.course.scoring import record_marks, standing_rulings
 from quizgen.course.students import Student
 from quizgen.course.submissions import (
-    MISPLACED,
     Answer,
     Labels,
     Submission,
@@ -217,7 +216,7 @@ class _Intake:
         self, source: str, student: Student, answers: list[Answer], origin: Origin, detail: str
     ) -> Outcome:
         stated = origin.time.isoformat() if origin.time else None
-        texts = [(*answer[:3], answer.suspicion == MISPLACED) for answer in answers]
+        texts = [(*answer[:3], answer.is_placed) for answer in answers]
         identity = [texts, stated, origin.marked_late, origin.receipt]
         digest = hashlib.sha256(json.dumps(identity).encode()).hexdigest()[:32]
         # Going back to earlier answers, further down one table or folder, is a new submission.
@@ -252,8 +251,8 @@ class _Intake:
 
 
 def _disagree(ones: list[Answer], others: list[Answer]) -> bool:
-    texts = {one[:2]: one.text for one in ones if one.suspicion != MISPLACED}
-    return any(texts.get(a[:2], a.text) != a.text for a in others if a.suspicion != MISPLACED)
+    texts = {one[:2]: one.text for one in ones if one.is_placed}
+    return any(texts.get(a[:2], a.text) != a.text for a in others if a.is_placed)
 
 
 def _quoted(texts: list[str]) -> str:

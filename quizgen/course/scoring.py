@@ -12,7 +12,7 @@ from quizgen.course.assignment import Assignment, Item
 from quizgen.course.marks import Marks, PartMark
 from quizgen.course.store import packed
 from quizgen.course.students import Student
-from quizgen.course.submissions import MISPLACED, stored_submissions
+from quizgen.course.submissions import MISPLACED, Answer, stored_submissions
 from quizgen.result import PartResult
 
 UNREADABLE, UNDECIDED = "could not be read", "could not be decided"
@@ -47,14 +47,8 @@ class Ruling:
 class Entry(NamedTuple):
     """The answer that counts for one part."""
 
-    text: str = ""
-    suspicion: str = ""
+    answer: Answer = Answer("", "", "")
     late: int = 0
-
-    @property
-    def answer(self) -> str:
-        """Misplaced text is shown to a person, but never marked."""
-        return "" if self.suspicion == MISPLACED else self.text
 
 
 def add_ruling(assignment: Assignment, student: Student, ruling: Ruling) -> None:
@@ -102,16 +96,22 @@ def _entries(
     for stored in submissions:
         late = deadline.periods_late(stored.time, stored.marked_late)
         late = int(lateness.value or 0) if lateness else late
-        for question, part, text, suspicion in stored.answers:
-            before, entry = entries.get((question, part)), Entry(text, suspicion, late)
-            if before and before.answer and not entry.answer:
-                continue
-            if before and before.text == text:
-                entries[question, part] = entry._replace(late=before.late)
+        for answer in stored.answers:
+            place, entry = (answer.question, answer.part), Entry(answer, late)
+            if place not in entries:
+                entries[place] = entry
             # Work too late to earn anything does not take the place of work that did.
-            elif not before or deadline.penalty(late) < 1:
-                entries[question, part] = entry
+            elif deadline.penalty(late) < 1:
+                entries[place] = _updated(entries[place], entry)
     return entries if submissions else None
+
+
+def _updated(before: Entry, after: Entry) -> Entry:
+    old, new = before.answer, after.answer
+    if old.is_placed and not new.is_placed:
+        # A table of other questions has no column for this one, which casts no doubt on it.
+        return Entry(old.beside(new.text), before.late) if new.suspicion == MISPLACED else before
+    return Entry(new, before.late) if new.text == old.text else after
 
 
 def _marked(
@@ -122,11 +122,12 @@ def _marked(
 ) -> Iterator[PartMark]:
     plan, question, problem = assignment.plan, item.question.id, item.problem
     given = {part.id: entries.get((question, part.id), Entry()) for part in problem.parts}
-    reread = {id: rulings.get(("read", question, id, entry.text)) for id, entry in given.items()}
-    answers = {id: (r.value or "") if (r := reread[id]) else given[id].answer for id in given}
+    reread = {id: rulings.get(("read", question, id, e.answer.text)) for id, e in given.items()}
+    answers = {id: entry.answer.text for id, entry in given.items() if entry.answer.is_placed}
+    answers |= {id: ruling.value or "" for id, ruling in reread.items() if ruling}
     results = problem.grade(answers, decimal_comma=plan.decimal_comma).parts
     for part in problem.parts:
-        entry, result, reading = given[part.id], results[part.id], reread[part.id]
+        (answer, late), result, reading = given[part.id], results[part.id], reread[part.id]
         mark = PartMark(
             question=question,
             part=part.id,
@@ -134,7 +135,7 @@ def _marked(
             variant=item.variant,
             possible=item.worth(part),
             credit=_credit(result),
-            answer=entry.text,
+            answer=answer.text,
             status="blank" if result.blank else result.status.value,
             reading=result.reading,
             explanations=result.explanations,
@@ -142,13 +143,13 @@ def _marked(
             advice="" if result.blank else result.advice,
             followed=result.followed,
             decided=reading.reason if reading else "",
-            late=entry.late,
-            penalty=plan.deadline.penalty(entry.late),
+            late=late,
+            penalty=plan.deadline.penalty(late),
         )
         # Nobody need look at what cannot earn anything.
         if mark.possible and mark.penalty < 1:
-            mark = replace(mark, review=_doubt(result, "" if reading else entry.suspicion))
-        if mark.review and (ruling := rulings.get(("credit", question, part.id, entry.text))):
+            mark = replace(mark, review=_doubt(result, "" if reading else answer.suspicion))
+        if mark.review and (ruling := rulings.get(("credit", question, part.id, answer.text))):
             mark = _ruled(mark, ruling)
         if ruling := rulings.get(("part", question, part.id, "")):
             mark = replace(_ruled(mark, ruling), penalty=Fraction(0))

@@ -3,11 +3,12 @@
 import json
 import re
 from collections import defaultdict
+from collections.abc import Iterable
 from dataclasses import dataclass, field
 from datetime import datetime
 from functools import cached_property
 from string import ascii_lowercase
-from typing import NamedTuple
+from typing import NamedTuple, Self
 
 from quizgen.course.answer_file import joined, read_answer_files
 from quizgen.course.assignment import Assignment
@@ -16,6 +17,7 @@ from quizgen.course.students import Student
 
 # Text that matches no part is kept beside the blank parts, since it may be meant for one of them.
 MISPLACED = "may belong to this blank part"
+UNLABELLED = "may belong to this part, which has no label or column"
 _LONGEST_QUOTE = 500
 
 
@@ -25,6 +27,16 @@ class Answer(NamedTuple):
     text: str
     # Why a person must look unless it is right, as in "This answer ...", or "".
     suspicion: str = ""
+
+    @property
+    def is_placed(self) -> bool:
+        """If not, its text is shown to a person, but never marked."""
+        return self.suspicion not in (MISPLACED, UNLABELLED)
+
+    def beside(self, lost: str) -> Self:
+        """In doubt, because text that matches no part may continue or correct it."""
+        why = f'may go with "{lost}", which matches no part'
+        return self._replace(suspicion=self.suspicion or why)
 
 
 @dataclass(frozen=True)
@@ -93,6 +105,10 @@ def _together(earlier: Answer | None, answer: Answer) -> Answer:
     return answer._replace(text=joined(earlier.text, answer.text)) if earlier else answer
 
 
+def _quote(texts: Iterable[str]) -> str:
+    return "; ".join(texts)[:_LONGEST_QUOTE]
+
+
 class Labels:
     """A question is named by its id or number, and a part by its id or letter."""
 
@@ -117,16 +133,15 @@ class Labels:
         places = [(question, part) for question, own in parts.items() for part in own]
         unfinished = {question for question, part in places if (question, part) not in found}
         for place in places if lost or submission.extras else ():
-            if place not in found:
-                # Under a question that has no blank, it may have lost its own question's heading.
-                texts = [text for q, text in lost if q == place[0] or q not in unfinished]
-                texts += submission.extras if place not in labelled else ()
-                if texts:
-                    found[place] = Answer(*place, "; ".join(texts)[:_LONGEST_QUOTE], MISPLACED)
-            elif texts := [text for q, text in lost if q == place[0] and q not in unfinished]:
-                quote = "; ".join(texts)[:_LONGEST_QUOTE]
-                why = found[place].suspicion or f'may go with "{quote}", which matches no part'
-                found[place] = found[place]._replace(suspicion=why)
+            own = _quote(text for q, text in lost if q == place[0])
+            # Under a question that has no blank, it may have lost its own question's heading.
+            near = _quote(text for q, text in lost if q == place[0] or q not in unfinished)
+            if place[0] not in unfinished and own:
+                found[place] = found[place].beside(own)
+            elif place not in found and near:
+                found[place] = Answer(*place, near, MISPLACED)
+            elif place not in labelled and submission.extras:
+                found[place] = Answer(*place, _quote(submission.extras), UNLABELLED)
         return sorted(found.values()), [text for _, text in lost]
 
     def knows(self, answer: Answer) -> bool:

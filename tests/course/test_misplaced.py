@@ -71,6 +71,19 @@ def test_misplaced_text_is_never_marked_and_never_displaces_an_answer(issued):
     assert (issued.points(), waiting(issued)) == ({"s001": 10}, [])
 
 
+def test_a_mislabelled_correction_puts_the_earlier_answer_in_doubt(issued, cli):
+    issued.hand_in("s001", double="1")
+    issued.grade(issued.write("b.txt", issued.text("s001").replace("double:", "twice:")))
+    assert waiting(issued) == ["double"]
+    assert f"add twice: {issued.right('s001')['double']}" in cli("review", "quiz").output
+
+
+def test_a_table_for_each_question_leaves_nothing_in_doubt(issued):
+    issued.grade(issued.table([["student", "sum", "double", "Section"], ["s001", "1", "3", "A"]]))
+    issued.grade(issued.table([["student", "value", "Section"], ["s001", "1", "A"]]))
+    assert waiting(issued) == []
+
+
 def test_a_remark_troubles_only_its_own_question_and_stays_text(issued):
     text = issued.text("s001", sum="1", value="1") + "\n*Thanks* $x$\n"
     issued.grade(issued.write("a.txt", text))
