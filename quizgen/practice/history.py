@@ -98,7 +98,9 @@ class History:
                 self.path.parent.mkdir(parents=True, exist_ok=True)
             # Reading a history that does not exist yet creates no file.
             source = self.path if write or not self._is_empty() else ":memory:"
-            with closing(sqlite3.connect(source, _SECONDS_TO_WAIT, isolation_level=None)) as db:
+            with closing(
+                sqlite3.connect(source, timeout=_SECONDS_TO_WAIT, isolation_level=None)
+            ) as db:
                 db.execute("BEGIN IMMEDIATE" if write else "BEGIN")
                 self._prepare(db, source, write)
                 yield db
