@@ -1,4 +1,4 @@
-"""Issues, grades and exports a class with five questions: python -m benchmarks.course [SIZE...]"""
+"""From issue to report, for a class with five questions: python -m benchmarks.course [SIZE...]"""
 
 import random
 import sys
@@ -63,6 +63,7 @@ def measure(size: int) -> dict[str, Usage]:
             "export, gradebook": command("export quiz --gradebook gradebook.csv --out up.csv"),
             "export, json": command("export quiz --out marks.json"),
             "export, xlsx": command("export quiz --out marks.xlsx"),
+            "report": command("report quiz"),
             "key --json": command("key quiz --json"),
             "take": command("take quiz/handout --student u1"),
         }
