@@ -50,7 +50,7 @@ class Store:
         elif not self.path.is_file():
             raise self._not_issued()
         with self._explained():
-            self._db = sqlite3.connect(self.path, _SECONDS_TO_WAIT, isolation_level=None)
+            self._db = sqlite3.connect(self.path, timeout=_SECONDS_TO_WAIT, isolation_level=None)
         try:
             if self.version > VERSION:
                 raise QuizgenError(f"{self.path} is from a newer quizgen. Upgrade to open it.")
