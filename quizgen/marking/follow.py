@@ -21,7 +21,7 @@ from quizgen.marking.values import StepValues
 
 T = TypeVar("T")
 
-_MOST_EARLIER_ANSWERS, _MOST_ROUTES = 4, 6
+_MOST_EARLIER_ANSWERS, _MOST_ROUTES = 4, 8
 _NEGLIGIBLE = fmpq(1, 10**18)
 
 
@@ -157,7 +157,7 @@ def _steps_from_answers(
     steps: dict[Step, None] = {}
     for used in _subsets(parts[-_MOST_EARLIER_ANSWERS:], len(parts)):
         own = [change for part_id in used for change in _replacements(template, part_id)]
-        for route in _subsets(tuple(routes[:_MOST_ROUTES]), 2):
+        for route in _subsets(tuple(routes[-_MOST_ROUTES:]), 2):
             with suppress(NoSuchPlan):
                 steps[template.model.plan([*own, *route]).of(asked)] = None
     return [step for step in steps if step.answers]
