@@ -22,6 +22,9 @@ steps:
   # A story is told only of data that it fits.
   story: >-
     if(length(beta_a) = 2 and by_hand, all(column(X, 1) = 1 and column(X, 2)^2 = column(X, 2)), 0)
+identities:
+  # A slip in the factorials shifts both log-likelihoods alike, and is charged once.
+  - b.loglik = a.loglik + sum(b.contributions - a.contributions)
 symbols:
   difference: \log R
   ratio: R

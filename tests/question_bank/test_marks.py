@@ -11,6 +11,11 @@ RATES = (
     "bayes/discrete-posterior",
     {"rate": "[2, 4]", "prior": "[0.7, 0.3]", "t": "[1]", "y": "[2]"},
 )
+# The log-likelihoods are -2.712 and -3.019.
+RATIO = (
+    "poisson/ratio",
+    {"X": "[[1,0],[1,1]]", "y": "[1,3]", "beta_a": "[0, log(2)]", "beta_b": "[log(2), 0]"},
+)
 AIC = "likelihood/aic", {"covariates": "[1, 3]", "loglik": "[-50, -48.5]"}
 HEIGHT = "likelihood/density-or-probability", {"w": 0.5, "k": 2, "low": 0.3, "high": 0.4}
 
@@ -27,6 +32,8 @@ HEIGHT = "likelihood/density-or-probability", {"w": 0.5, "k": 2, "low": 0.3, "hi
         pytest.param(RATES, ["0.2, 0.3", "0.23", "14/23, 9/23"], [0, 1, 2], id="own-likelihoods"),
         pytest.param(RATES, ["0.5, 0.5", "0.5", "0.7, 0.3"], [0, 0, 0], id="prior-copied"),
         pytest.param(RATES, ["0.5, 0.501", "0.5", "0.7, 0.3"], [0, 0, 0], id="nearly-equal"),
+        pytest.param(RATIO, ["-2.019", "-2.326"], [0, 1], id="log-3-for-log-6-in-both"),
+        pytest.param(RATIO, ["-2.019", "-2.526"], [0, 0], id="two-different-slips"),
         pytest.param(AIC, ["106, 105", "Model B"], [0, 1], id="own-aic"),
         pytest.param(AIC, ["5, 5", "They tie"], [0, 0], id="one-guess-twice"),
         pytest.param(HEIGHT, ["3.84", "3.84"], [0, 0], id="height-copied"),
