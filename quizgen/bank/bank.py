@@ -123,6 +123,10 @@ class Bank(Mapping[str, "Template"]):
             )
         return self._yaml[name]
 
+    def _is_built_in(self, name: str) -> bool:
+        source = self.files[name]
+        return isinstance(source, Path) and source.is_relative_to(BUILT_IN)
+
     def _template_file(self, template_id: str) -> YamlFile:
         if template_id not in self:
             close = suggestion(str(template_id), self) or "See them all with: quizgen list"
@@ -143,6 +147,9 @@ class Bank(Mapping[str, "Template"]):
                 models = [n.removeprefix(MODELS) for n in self.files if n.startswith(MODELS)]
                 message = f'There is no model "{record.model}". {suggestion(record.model, models)}'
                 raise FileError([*faults, Fault(file.place("model"), message)])
+            if self._is_built_in(template_id) and not self._is_built_in(name):
+                # A model of the same name must not change the keys of a built-in template.
+                return Bank({**self.files, name: BUILT_IN / f"{name}.yaml"}).compiled(template_id)
             model = self._file(name), self._file(name).record(ModelRecord, faults)
             used.append(name)
         sources = {name: self._contents[name] for name in used}

@@ -161,6 +161,13 @@ def test_own_templates_join_the_built_in_ones(write_bank, bank):
     assert result.parts["l"].mistakes == ("eta-for-mean",)
 
 
+def test_an_own_model_leaves_the_built_in_templates_alone(write_bank, bank):
+    mine = "model: poisson-loglinear\n" + GOOD.replace("answer: double", "answer: loglik")
+    own = load_bank(write_bank({"models/poisson-loglinear": "steps: {loglik: 5}", "mine": mine}))
+    assert own["mine"].draw().parts[0].key == "5"
+    assert own["poisson/total"].draw(3) == bank["poisson/total"].draw(3)
+
+
 def test_a_bank_is_a_mapping_that_suggests_the_nearest_id(bank):
     assert bank.get("nothing") is None
     with pytest.raises(KeyError, match="Did you mean poisson/total"):
