@@ -8,12 +8,13 @@ from graders.advice import advise, other_reading
 from graders.answer import Answer, Target
 from graders.choice import read_choice
 from graders.domains import variables_of
+from graders.glance import at_a_glance, decimal_at_a_glance
 from graders.maths.arrays import shape_of
 from graders.maths.balls import with_enough_precision
 from graders.maths.errors import MathsError, ReadError, TooHard, Undefined, WrongShape
-from graders.maths.reading import Reading, parse
+from graders.maths.reading import Reading, parse, read_answer
+from graders.maths.scope import Scope
 from graders.maths.tree import Node, free_names
-from graders.numeric import at_a_glance
 from graders.quantity import Quantity
 from graders.rules import Form, Kind, Rules
 from graders.symbolic import UpTo
@@ -22,6 +23,7 @@ from graders.turns import some_value
 from graders.verdict import Advice, Status, Verdict
 
 LONGEST_REFERENCE = 1_000_000
+_NUMBER = Rules()
 
 
 class FaultyReference(ValueError):
@@ -50,6 +52,11 @@ class Key:
             return Verdict(Status.UNDECIDED, sides, advise=partial(Advice, "too-hard", said))
         except Undefined:
             pass
+        return self.refusal(text, reading)
+
+    def refusal(self, text: str, reading: Reading) -> Verdict:
+        """The verdict on an answer that is known to be wrong."""
+        sides = reading.sides
         advice, reread = partial(self._advice, sides), partial(self._reread, text, reading)
         return Verdict(Status.INCORRECT, sides, None, None, advice, reread)
 
@@ -68,7 +75,7 @@ class Key:
             if sides == (target,):
                 return True
         elif len(sides) == 1 and self.tolerance is DEFAULT and self.rules.form != "exact":
-            mark = at_a_glance(sides[0], target)
+            mark = decimal_at_a_glance(target.known(), sides[0])
             if mark is not None:
                 return mark
         return self.answer(sides).matches(target)
@@ -122,7 +129,13 @@ def check(
     declared = tuple(variables.items()) if variables else ()
     answer = "" if answer is None else str(answer)
     try:
-        tree = parse(str(reference), variables_of(declared).scope, LONGEST_REFERENCE)
+        scope = variables_of(declared).scope
+        tree = parse(str(reference), scope, LONGEST_REFERENCE)
+        special = declared or form or labels or forbid or up_to or parameters or decimal_comma
+        if not special and tolerance is None:
+            verdict = _plain_number(tree, answer, scope)
+            if verdict is not None:
+                return verdict
         target, shape = target_of(tree, declared)
         options = form, tuple(labels), tuple(forbid), up_to, tuple(parameters), decimal_comma
         key = Key(target, _rules(declared, shape, *options), tolerance_of(tolerance))
@@ -139,6 +152,19 @@ def check(
         rules = replace(key.rules, kind="vector" if shape else "number")
         return Key(Quantity(tree), rules, key.tolerance).grade(answer)
     return verdict
+
+
+def _plain_number(reference: Node, text: str, scope: Scope) -> Verdict | None:
+    """The verdict under default rules, if a glance gives it. Most need no more."""
+    try:
+        reading = read_answer(text, scope)
+    except ReadError:
+        return None
+    sides = reading.sides
+    mark = at_a_glance(reference, sides[0]) if len(sides) == 1 else None
+    if mark:
+        return Verdict(Status.CORRECT, sides)
+    return None if mark is None else Key(Quantity(reference), _NUMBER).refusal(text, reading)
 
 
 @lru_cache(maxsize=512)

@@ -13,8 +13,6 @@ from graders.maths.tree import TEN, Call, Node, Num, has_decimal, split_sign
 from graders.quantity import Quantity, are_equal, is_zero, paired, require_exact
 from graders.tolerance import DEFAULT, EXACT, Tolerance
 
-_DEFAULT_SHARE = float(DEFAULT.amount)
-
 
 class NumberAnswer:
     """One side of an answer, ready to be compared with many keys."""
@@ -55,18 +53,6 @@ class NumberAnswer:
     def is_rounding_of(self, key: Quantity) -> bool:
         """Whether each entry is the key's exactly, or to all the digits that are written."""
         return all(self.marks(key, EXACT, or_rounded=True))
-
-
-def at_a_glance(answer: Node, key: Quantity) -> bool | None:
-    """The default mark of a plain decimal, in floats. None where their error could matter."""
-    negative, size = split_sign(answer)
-    if type(size) is not Num or not size.decimal or size.decimal[-1] == "%":
-        return None
-    wanted = key.as_float()
-    if wanted is None or not 1e-200 < abs(wanted) < 1e200:
-        return None
-    error = abs(float(size.decimal) / (-wanted if negative else wanted) - 1)
-    return None if abs(error - _DEFAULT_SHARE) < 1e-9 else error < _DEFAULT_SHARE
 
 
 def _written(node: Node) -> list[Node]:

@@ -48,12 +48,9 @@ class Quantity:
         self._known[precision] = value, balls.swallowed
         return value
 
-    def as_float(self) -> float | None:
-        """The value, if it is already known and a float holds it to 15 digits."""
-        value = self._known[LOWEST][0] if LOWEST in self._known else None
-        if type(value) is arb:
-            return float(value) if value.rel_accuracy_bits() > 60 and value.is_finite() else None
-        return float(value) if type(value) is fmpq and value.height_bits() < 900 else None
+    def known(self) -> Value | None:
+        """The value at the lowest precision, if it has been worked out."""
+        return self._known[LOWEST][0] if LOWEST in self._known else None
 
     def approximately(self) -> Value:
         """The value with each entry good to 20 digits, or exactly zero."""

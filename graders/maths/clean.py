@@ -45,6 +45,8 @@ _GROUPED_DIGITS = re.compile(rf"(?<![\d.^_])\d{{1,3}}(?:{_THIN_SPACE}\d{{3}})+(?
 _MIXED_NUMBER = re.compile(r"(?<![\w.^])([0-9]+) ?([¼-¾⅐-⅞])")
 # Raised, but no power: a calculator's ⁻3, ¹⁄₃ and ⁴C₂.
 _SMALL_PRINT = re.compile(r"(?:^|(?<=[-+*=(]))(?:⁻(?=[0-9.])|[⁰¹²³⁴-⁹]+[⁄/C][₀-₉]+$)")
+# No factor is written 0366, so 0·0366 is one number.
+_RAISED_POINT = re.compile(r"(?<=[0-9])·(?=0[0-9])")
 _SCRIPTS = re.compile(f"(?:{_UP}.)+|(?:{_DOWN}.)+")
 _ACCENTED = re.compile(f"([A-Za-zΑ-ω])([{''.join(_ACCENTS)}])")
 
@@ -138,7 +140,7 @@ def _clean_unicode(text: str) -> str:
     text = _MIXED_NUMBER.sub(r"(\1+\2)", text)
     text = _SMALL_PRINT.sub(lambda m: unicodedata.normalize("NFKD", m[0]), text)
     text = "".join(map(_clean_character, text))
-    text = _SCRIPTS.sub(_script, text)
+    text = _RAISED_POINT.sub(".", _SCRIPTS.sub(_script, text))
     return _ACCENTED.sub(lambda m: f"\\{spell_out(m[1])}{_ACCENTS[m[2]]} ", text)
 
 

@@ -13,22 +13,19 @@ _REWRITES = [
     for pattern, replacement in (
         (r"(?<=[\d)!] )[xX](?= [\w(.\\√])", "*"),
         (r"(?<=\d)(?: E ?|E )(?=[-+]\d)", "E"),
-        # No factor is written 0366, so this is a raised decimal point.
-        (r"(?<=\d)·(?=0\d)", "."),
         (r"(?<=\d)L\b", ""),
     )
 ]
-_MARKS = re.compile(r"[xXEL·]")
 
 
 def with_plain_numerals(text: str, lists: bool) -> str:
-    """For an answer that has no variables, so that x can only be a times sign.
+    """For an unreadable answer that has no variables, so that x can only be a times sign.
 
     >>> with_plain_numerals("2 x ln 3 + 1.5 E-2", lists=False)
     '2 * ln 3 + 1.5E-2'
     """
     if not lists and _GROUPED.fullmatch(text):
         return _GROUP_MARK.sub("", text)
-    for pattern, replacement in _REWRITES if _MARKS.search(text.replace("exp", "")) else ():
+    for pattern, replacement in _REWRITES:
         text = pattern.sub(replacement, text)
     return text

@@ -50,8 +50,17 @@ def read_answer(
     text = cleaned(text, limit)
     if labels:
         text = without_labels(text, labels, lists)
-    if not scope.shapes:
-        text = with_plain_numerals(text, lists)
+    try:
+        return _chain(text, scope, lists, decimal_comma, leanings)
+    except ReadError:
+        if scope.shapes or (rewritten := with_plain_numerals(text, lists)) == text:
+            raise
+    return _chain(rewritten, scope, lists, decimal_comma, leanings)
+
+
+def _chain(
+    text: str, scope: Scope, lists: bool, decimal_comma: bool, leanings: Collection[int]
+) -> Reading:
     if lists:
         text = with_separators(text)
     # Where semicolons separate the entries, commas are decimal.
