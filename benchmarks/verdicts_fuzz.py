@@ -32,6 +32,7 @@ _PARTS: list[tuple[str, dict[str, Any]]] = [
     ),
     ("sum(y*(X@beta))", {"variables": _GLM}),
     ("y - X@beta", {"variables": _GLM, "tolerance": "1%"}),
+    ("2*exp(-4)", {}),
 ]
 # Each byte past ASCII stands for one of these, so that mutations soon reach the whole grammar.
 _SPELLINGS = r"""

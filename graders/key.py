@@ -14,7 +14,7 @@ from graders.maths.balls import with_enough_precision
 from graders.maths.errors import MathsError, ReadError, TooHard, Undefined, WrongShape
 from graders.maths.reading import Reading, parse, read_answer
 from graders.maths.scope import Scope
-from graders.maths.tree import Node, free_names
+from graders.maths.tree import Call, Node, Num, free_names, walk
 from graders.quantity import Quantity
 from graders.rules import Form, Kind, Rules
 from graders.symbolic import UpTo
@@ -51,7 +51,10 @@ class Key:
             said = f"This {error}, so it is not marked. Try a simpler form."
             return Verdict(Status.UNDECIDED, sides, advise=partial(Advice, "too-hard", said))
         except Undefined:
-            pass
+            if any(_is_zero_log_zero(node) for side in sides for node in walk(side)):
+                advice = "Where it counts as 0, leave that term out."
+                unclear = ReadError("0 log 0 has a value only by convention.", advice=advice)
+                return Verdict(Status.INVALID, sides, unclear)
         return self.refusal(text, reading)
 
     def refusal(self, text: str, reading: Reading) -> Verdict:
@@ -84,6 +87,20 @@ class Key:
         if self.rules.shape:
             return "Separate the entries with commas, and use a point for decimals."
         return "Add up a vector's entries with sum(...)." if self.rules.declared.sizes else ""
+
+
+def _is_zero_log_zero(node: Node) -> bool:
+    """Whether this is written as 0*log(0) or 0*log(0/3), as in a deviance."""
+    if type(node) is not Call or node.op != "*" or not any(map(_starts_with_zero, node.args)):
+        return False
+    logs = (factor for factor in node.args if type(factor) is Call and factor.op == "log")
+    return any(_starts_with_zero(log.args[0]) for log in logs)
+
+
+def _starts_with_zero(node: Node) -> bool:
+    if type(node) is Call and node.op in ("/", "*", "neg"):
+        return _starts_with_zero(node.args[0])
+    return type(node) is Num and not node.value
 
 
 def grade_choice(right: Collection[int], text: str, options: Sequence[str]) -> Verdict:

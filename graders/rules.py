@@ -4,7 +4,7 @@ import math
 import re
 from contextlib import suppress
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, partial
 from typing import Literal, get_args
 
 from graders.domains import Variables, variables_of
@@ -22,6 +22,8 @@ Form = Literal["decimal", "exact"]
 
 _ROOM_FOR_AN_ENTRY = 40
 _STEPS_FOR_POINTS = 20_000
+_LONGEST_ENTRY_CHAIN = 5
+_BETWEEN_ENTRIES = re.compile(r", |;|\n")
 _PROPORTIONAL = re.compile(r"∝|\\propto")
 _PLUS_CONSTANT = re.compile(r"(?<=.)\+ ?\\?([cCkK]|const|constant)$")
 
@@ -88,6 +90,9 @@ class Rules:
             with suppress(ReadError):
                 other = read_answer(answer, scope, lists, self.labels, not comma, leanings, limit)
                 reading = other if self._fits(other) else reading
+        if len(reading.sides) > 1 and len(self.shape) == 1:
+            with suppress(ReadError):
+                reading = self._entry_by_entry(answer, reading.sides) or reading
         if self.forbid or self.form == "decimal":
             self._check_form(reading.sides)
         return reading
@@ -100,6 +105,22 @@ class Rules:
             declared = found and found[1] in self.declared.scope.names
             return text[: found.start()] if found and not declared else text
         return with_rows(text)
+
+    def _entry_by_entry(self, text: str, sides: tuple[Node, ...]) -> Reading | None:
+        """`1/2 = 0.5, 1/4 = 0.25` has a chain in each entry, and is no chain of vectors."""
+        scope, length = self.declared.scope, self.shape[0]
+        pieces = _BETWEEN_ENTRIES.split(cleaned(text, self.max_length))
+        whole = (scope.rank(side) and len(entries(side) or pieces) == length for side in sides)
+        if len(pieces) != length or all(whole):
+            return None
+        read = partial(read_answer, scope=scope, decimal_comma=self.decimal_comma)
+        # Exact forms go first, so that one side is right when the others are only roundings.
+        chains = [sorted(read(piece).sides, key=is_decimal) for piece in pieces]
+        longest = max(map(len, chains))
+        if longest > _LONGEST_ENTRY_CHAIN:
+            return None
+        padded = (chain + chain[-1:] * (longest - len(chain)) for chain in chains)
+        return Reading(tuple(Call("vector", side) for side in zip(*padded, strict=True)))
 
     def _fits(self, reading: Reading) -> bool:
         return len(entries(reading.sides[-1]) or "1") == self.shape[0]

@@ -54,14 +54,19 @@ class Tolerance(NamedTuple):
         """Significant figures that are always enough, where the tolerance is relative."""
         if self.kind == "sf":
             return int(self.amount.p)
-        return next(n for n in range(1, 99) if fmpq(5, 10**n) <= self.amount)
+        return max(1, self._digits_to_reach(fmpq(5)))
 
     @property
     def places(self) -> int | None:
         """Decimal places that are always enough, where the tolerance is absolute."""
         if self.kind == "absolute":
-            return next(n for n in range(99) if fmpq(1, 2 * 10**n) <= self.amount)
+            return self._digits_to_reach(fmpq(1, 2))
         return int(self.amount.p) if self.kind == "dp" else None
+
+    def _digits_to_reach(self, error: fmpq) -> int:
+        """The least n for which error/10^n is within the amount."""
+        ratio = int((error / self.amount).ceil())
+        return len(str(ratio - 1)) if ratio > 1 else 0
 
     def describe(self) -> str:
         """Completes "Give a decimal ...", for every kind but exact."""

@@ -13,7 +13,7 @@ _WITH_ARGUMENTS = re.compile(r"([^(]+)\(.*\)")
 
 
 def without_labels(text: str, labels: Collection[str], lists: bool) -> str:
-    known = {_stem(label) for label in labels}
+    known = [_stem(label) for label in labels]
     if lists and _labels_each_entry(text, known):
         return _ENTRY_LABEL.sub(" ", text).strip()
     while (found := _LABEL.match(text)) and _stem(found[1]) in known:
@@ -21,11 +21,14 @@ def without_labels(text: str, labels: Collection[str], lists: bool) -> str:
     return text
 
 
-def _labels_each_entry(text: str, known: Collection[str]) -> bool:
-    """As in "μ1 = 3, μ2 = 6". The entries must come in order."""
+def _labels_each_entry(text: str, known: list[str]) -> bool:
+    """As in "μ1 = 3, μ2 = 6" or "shape = 3, rate = 6". The entries must come in order."""
+    stems = [_stem(label) for label in _ENTRY_LABEL.findall(text)]
+    if len(stems) > 1 and any(known[k : k + len(stems)] == stems for k in range(len(known))):
+        return True
     numbers = []
-    for label in _ENTRY_LABEL.findall(text):
-        found = _NUMBERED.fullmatch(_stem(label))
+    for stem in stems:
+        found = _NUMBERED.fullmatch(stem)
         if not found or (found[1] not in known and found[1] + "i" not in known):
             return False
         numbers.append(int(found[2]))

@@ -48,7 +48,10 @@ class Printer:
         return self.call(node)
 
     def number(self, node: Num) -> Printed:
-        return node.decimal or str(node.value), ATOM
+        value = node.value
+        # Python prints a short whole number faster than flint does.
+        is_short = value.height_bits() < 64 and value.q == 1
+        return node.decimal or str(int(value.p) if is_short else value), ATOM
 
     def name(self, name: str) -> str:
         return name

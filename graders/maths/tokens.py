@@ -25,6 +25,7 @@ _MODULE = re.compile(_MODULES)
 _NOT_NUMBERS = frozenset({"nan", "inf", "infinity", "infty", "oo", "na", "null", "none"})
 _LARGEST_EXACT_EXPONENT = 2000
 _LONGEST_RUN = 80
+_STATES_A_RANGE = frozenset({"for", "where", "<", ">", "<=", ">=", "≤", "≥", r"\le", r"\leq"})
 
 _SYMBOLS = {
     **{symbol: symbol for symbol in "+-*/^@!%()[]{}|,;:_=·°⌊⌋⌈⌉"},
@@ -124,6 +125,10 @@ def _unreadable(problem: str, advice: str) -> list[tuple[int, Token]]:
 def _unlisted(lexeme: str, scope: Scope) -> list[tuple[int, Token]]:
     if lexeme == "!=":
         return [(0, ("!", None)), (1, ("=", None))]
+    if lexeme in _STATES_A_RANGE:
+        return _unreadable(
+            f'"{lexeme}" starts a condition.', "Give the value alone, with no range."
+        )
     if lexeme[0] == ".":
         return _unreadable("This point is out of place.", "Write 2.5, or 2*5.")
     word = _MODULE.sub("", spell_out(lexeme.lstrip("\\%")), count=1)

@@ -84,14 +84,18 @@ def walk(node: Node) -> Iterator[Node]:
 
 
 def free_names(node: Node) -> set[str]:
-    if isinstance(node, Name):
-        return {node.name}
-    if isinstance(node, Num):
-        return set()
-    if is_fold(node):
-        body, index, first, last = node.args
-        return (free_names(body) - free_names(index)) | free_names(first) | free_names(last)
-    return set().union(*map(free_names, node.args))
+    names, pending = set(), [node]
+    for inner in pending:
+        if type(inner) is Name:
+            names.add(inner.name)
+        elif type(inner) is Call:
+            if is_fold(inner):
+                body, index, *limits = inner.args
+                names |= free_names(body) - free_names(index)
+                pending += limits
+            else:
+                pending += inner.args
+    return names
 
 
 def substitute(node: Node, replacements: Mapping[str, Node]) -> Node:

@@ -166,3 +166,8 @@ def test_choice(options, answers, chosen):
         verdict = grade_choice({1}, answer, options)
         status = "invalid" if chosen is None else "correct" if chosen == 1 else "incorrect"
         assert (verdict.choice, verdict.status) == (chosen, status), answer
+
+
+@pytest.mark.parametrize("answer", ["x/2 for 0<x<2", "x/2, 0<x<2", r"x/2, 0 \le x \le 2"])
+def test_a_range_after_a_formula_is_named(answer):
+    assert "no range" in check("x/2", answer, X).feedback
