@@ -2,8 +2,10 @@
 
 from contextlib import suppress
 from fractions import Fraction
+from functools import lru_cache
 
 from graders.answer import Answer
+from graders.domains import variables_of
 from graders.key import target_of
 from graders.maths.algebra import tree_of
 from graders.maths.arrays import shape_of
@@ -14,9 +16,9 @@ from graders.maths.printing import to_text
 from graders.maths.tree import Call, Name, Node, free_names, walk
 from graders.quantity import paired
 from graders.rules import Kind, Rules
-from graders.tolerance import EXACT, tolerance_of
+from graders.tolerance import DEFAULT, EXACT, tolerance_of
 from quizgen.bank.model import Step
-from quizgen.bank.template import PartTemplate
+from quizgen.bank.template import PartTemplate, Template
 from quizgen.draw.forms import approximation, decimals_of, text_of
 from quizgen.draw.variant import Unsuitable, blamed_on
 from quizgen.draw.writer import Writer
@@ -41,7 +43,7 @@ class PartKey:
         try:
             with blamed_on(part.answer.place):
                 shape = target_of(self.tree, variables)[1] if variables else shape_of(self.value)
-            self.rules = self._rules(variables, shape)
+            self.rules = _rules(self.template, part, variables, shape)
         except FileError:
             raise
         except ValueError as error:
@@ -56,25 +58,6 @@ class PartKey:
                 message = f'The key depends on {name}. List it in this part\'s "variables".'
                 raise FileError.at(self.answer.place, message)
         return tuple((name, self.writer.domain(domains[name])) for name in names if name in domains)
-
-    def _rules(self, variables: tuple[tuple[str, str], ...], shape: tuple[int, ...]) -> Rules:
-        record, answer = self.part.record, self.answer.tree
-        kind: Kind = "formula" if variables else "vector" if shape else "number"
-        names = [answer.name] if isinstance(answer, Name) else []
-        symbols = [self.template.symbols[name] for name in names if name in self.template.symbols]
-        labels = dict.fromkeys([*record.labels, self.part.id, *names, *symbols])
-        return Rules(
-            kind,
-            variables,
-            shape,
-            tuple(
-                label for label in labels if label not in self.allowed and not label[:1].isdigit()
-            ),
-            tuple(record.forbid),
-            record.form,
-            record.up_to,
-            tuple(record.parameters),
-        )
 
     def require_exposure(self) -> None:
         for together in self.part.exposes:
@@ -148,6 +131,9 @@ class PartKey:
                     with suppress(MathsError):
                         mistakes[mistake] = self._typed(wrong)
             rounded = self._decimals(self.value)
+            # The default rounding is the one that the solution has most likely shown already.
+            is_usual = self.tolerance is DEFAULT and self.rules.form != "exact"
+            shown = None if is_usual else rounded or self.tree
             return Part(
                 id=self.part.id,
                 prompt=self.writer.write(self.part.ask),
@@ -157,7 +143,32 @@ class PartKey:
                 reference=text_of(self.value),
                 key=self._typed(self.value),
                 rounded=to_text(rounded) if rounded else "",
-                shown_key=f"${self.writer.typesetter.result(self.value, rounded or self.tree)}$",
+                shown_key=f"${self.writer.typesetter.result(self.value, shown)}$",
                 mistakes=mistakes,
                 hints=tuple(map(self.writer.write, self.part.hints)),
             )
+
+
+@lru_cache(maxsize=1024)
+def _rules(
+    template: Template,
+    part: PartTemplate,
+    variables: tuple[tuple[str, str], ...],
+    shape: tuple[int, ...],
+) -> Rules:
+    record, answer = part.record, part.answer.tree if part.answer else None
+    kind: Kind = "formula" if variables else "vector" if shape else "number"
+    names = [answer.name] if isinstance(answer, Name) else []
+    symbols = [template.symbols[name] for name in names if name in template.symbols]
+    labels = dict.fromkeys([*record.labels, part.id, *names, *symbols])
+    taken = variables_of(variables).scope.shapes
+    return Rules(
+        kind,
+        variables,
+        shape,
+        tuple(label for label in labels if label not in taken and not label[:1].isdigit()),
+        tuple(record.forbid),
+        record.form,
+        record.up_to,
+        tuple(record.parameters),
+    )

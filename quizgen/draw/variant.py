@@ -1,8 +1,7 @@
 """One set of values for a template, with the exact value of any step on demand."""
 
 import zlib
-from collections.abc import Iterator, Mapping
-from contextlib import contextmanager
+from collections.abc import Mapping
 
 from numpy.random import Generator, default_rng
 
@@ -23,15 +22,21 @@ class NoValue(FileError):
     """An expression is undefined for these values."""
 
 
-@contextmanager
-def blamed_on(place: Place) -> Iterator[None]:
-    try:
-        yield
-    except MathsError as error:
-        kind = NoValue if isinstance(error, Undefined) else FileError
-        raise kind.at(place, f"This {error}.") from None
-    except RecursionError:
-        raise FileError.at(place, "This is nested too deeply to work out.") from None
+class blamed_on:
+    """Reports a failure of the maths as a fault at this place in the template."""
+
+    def __init__(self, place: Place) -> None:
+        self.place = place
+
+    def __enter__(self) -> None:
+        pass
+
+    def __exit__(self, kind: object, error: BaseException | None, trace: object) -> None:
+        if isinstance(error, MathsError):
+            fault = NoValue if isinstance(error, Undefined) else FileError
+            raise fault.at(self.place, f"This {error}.") from None
+        if isinstance(error, RecursionError):
+            raise FileError.at(self.place, "This is nested too deeply to work out.") from None
 
 
 class Variant:

@@ -114,15 +114,13 @@ class Writer:
             ]
 
     def _header(self, header: Text, j: int) -> str:
-        def numbered(insert: Insert) -> Insert:
-            return replace(insert, expression=_with_column(insert.expression, j))
-
-        return self.write(tuple(numbered(p) if isinstance(p, Insert) else p for p in header))
+        return self.write(tuple(_numbered(p, j) if isinstance(p, Insert) else p for p in header))
 
 
 @lru_cache(maxsize=1024)
-def _with_column(expression: Expression, j: int) -> Expression:
-    return Expression(substitute(expression.tree, {"j": Num(fmpq(j))}), expression.place)
+def _numbered(insert: Insert, j: int) -> Insert:
+    tree = substitute(insert.expression.tree, {"j": Num(fmpq(j))})
+    return replace(insert, expression=Expression(tree, insert.expression.place))
 
 
 def _to_equal_places(cells: list[str]) -> list[str]:
