@@ -159,7 +159,7 @@ class _DrawnSoFar(dict[str, Value]):
 def _problem(variant: Variant, *, strict: bool, seen: Problem | None = None) -> Problem:
     template = variant.template
     for condition in template.require if strict else ():
-        if not variant.holds(condition):
+        if not variant.meets(condition):
             raise Unsuitable.at(condition.place, f"{to_text(condition.tree)} is not met.")
     for condition in template.constraints:
         # Those on later steps follow from the model, and lint sees to that for random draws.

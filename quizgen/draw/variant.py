@@ -56,6 +56,13 @@ class Variant:
         with blamed_on(condition.place):
             return self.sheet.holds(self.template.model.right.of(condition))
 
+    def meets(self, requirement: Expression) -> bool:
+        """In `x > 0 and log(x) < 2`, a negative x fails the requirement and is no fault."""
+        try:
+            return self.holds(requirement)
+        except NoValue:
+            return False
+
     def check_constraint(self, condition: Expression) -> None:
         if not self.template.model.right.of(condition).symbolic and not self.holds(condition):
             raise NoValue.at(condition.place, f"The model needs {to_text(condition.tree)}.")

@@ -49,6 +49,11 @@ def test_a_mistake_that_rounding_could_hide_is_not_exposed(template_from):
     assert exposed(1.02)
 
 
+def test_a_requirement_with_no_value_throws_the_draw_away(template_from):
+    template = template_from(SQUARE + "    require: k > 0 and log(k) > 1\n")
+    assert {template.draw(seed).values["k"] for seed in range(40)} == {"3", "4"}
+
+
 def test_given_takes_real_data(bank):
     rng = np.random.default_rng(1)
     rows = np.column_stack([np.ones(300), rng.normal(size=(300, 3)).round(2)])
