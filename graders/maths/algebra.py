@@ -9,7 +9,7 @@ from flint import fmpq
 
 from graders.maths import exact
 from graders.maths.balls import LOGIC, Balls, Real, with_enough_precision
-from graders.maths.errors import TooHard, Undefined
+from graders.maths.errors import TooHard, TooLong, Undefined
 from graders.maths.evaluator import Budget, Evaluator, Names, Value, With
 from graders.maths.exact import Exact
 from graders.maths.functions import CALCULUS, FUNCTIONS
@@ -35,6 +35,7 @@ Form: TypeAlias = Exact | Node
 _LARGEST_FORMULA = 3000
 _LARGEST_SPELLED_FACTORIAL = 20
 _ARITHMETIC = frozenset({"+", "*", "/", "^", "neg"})
+_CONCRETE = frozenset({Exact, list})
 _RATIONAL_VALUED = LOGIC | {"floor", "round", "sign"}
 
 # Variants repeat the same small calculations. Each result is kept with what it cost, which is
@@ -101,7 +102,10 @@ class Algebra(Evaluator[Form]):
                 return self._measured(self._formula(op, args))
         key = (op, *args)
         if (known := _known.get(key)) is not None:
-            self.budget.spend(known[1])
+            budget = self.budget
+            budget.left -= known[1]
+            if budget.left < 0:
+                raise TooLong
             return known[0]
         values = cast(Sequence[Exact], args)
         before = self.budget.left
@@ -244,7 +248,7 @@ class Algebra(Evaluator[Form]):
         return is_formula and self.variables is not None and self.variables.rank(value) > 0
 
     def array_function(self, op: str, values: list[Value]) -> Value:
-        if all(type(value) is list or type(value) is Exact for value in values):
+        if _CONCRETE.issuperset(map(type, values)):
             return super().array_function(op, values)
         if op == "index" and len(values) == 2 and self.is_array(values[0]):
             return self._measured(self._entry(values[0], tree_of(values[1])))

@@ -68,7 +68,13 @@ class Evaluator(ABC, Generic[S]):
         op, args = node
         if op in self.forms:
             return self.forms[op](self, node, names)
-        return self.apply(op, [self.evaluate(arg, names) for arg in args])
+        return self.apply(op, self._arguments(args, names))
+
+    def _arguments(self, args: Sequence[Node], names: Names) -> list[Value]:
+        values = []
+        for arg in args:
+            values.append(names[arg.name] if type(arg) is Name else self.evaluate(arg, names))
+        return values
 
     def apply(self, op: str, values: Sequence[Value]) -> Value:
         """Applies a function of single numbers to each entry, as R does."""
@@ -84,14 +90,17 @@ class Evaluator(ABC, Generic[S]):
         if size is None:
             return self.scalar(op, values)
         self.budget.spend(size * len(values))
-        rows = zip(*[v if type(v) is list else [v] * size for v in values], strict=True)
+        columns = []
+        for value in values:
+            columns.append(value if type(value) is list else [value] * size)
+        rows = zip(*columns, strict=True)
         return [self.apply(op, row) for row in rows] if nested else self.entrywise(op, rows)
 
     def entrywise(self, op: str, rows: Iterable[Sequence[S]]) -> list[S]:
         return [self.scalar(op, row) for row in rows]
 
     def array_call(self, node: Call, names: Names) -> Value:
-        return self.array_function(node.op, [self.evaluate(arg, names) for arg in node.args])
+        return self.array_function(node.op, self._arguments(node.args, names))
 
     def array_function(self, op: str, values: list[Value]) -> Value:
         self.budget.spend(3)

@@ -219,12 +219,15 @@ def _as_one_term(value: Exact) -> Exact:
 
 
 def _sum_tree(terms: dict[Monomial, fmpq], decimal: bool) -> Node:
-    logs = {p: c for monomial, c in terms.items() if (p := _logged_prime(monomial))}
-    signed = _log_trees(logs, decimal) if logs else []
-    rest = [(m, c) for m, c in terms.items() if m and not _logged_prime(m)]
-    if () in terms:
-        rest.append(((), terms[()]))
-    signed += [(c < 0, _term_tree(m, abs(c), decimal)) for m, c in rest]
+    logs, rest = {}, []
+    for monomial, c in terms.items():
+        if prime := _logged_prime(monomial):
+            logs[prime] = c
+        elif monomial:
+            rest.append((c < _ZERO, _term_tree(monomial, abs(c), decimal)))
+    if (constant := terms.get(())) is not None:
+        rest.append((constant < _ZERO, _number_tree(abs(constant), decimal)))
+    signed = _log_trees(logs, decimal) + rest if logs else rest
     if len(signed) > 1 and signed[0][0]:
         signed.sort(key=lambda term: term[0])
     return add([negate(tree) if is_negative else tree for is_negative, tree in signed])
@@ -232,12 +235,15 @@ def _sum_tree(terms: dict[Monomial, fmpq], decimal: bool) -> Node:
 
 def _log_trees(logs: dict[int, fmpq], decimal: bool) -> list[tuple[bool, Node]]:
     """log(9/2) while the fraction is short, and 7 log 3 - 5 log 2 when it is not."""
-    if all(c.q == 1 and abs(c) < 40 for c in logs.values()):
-        merged = reduce(fmpq.__mul__, (fmpq(p) ** int(c.p) for p, c in logs.items()))
-        if len(str(merged.p * merged.q)) <= _DIGITS_FOR_A_PRIME * len(logs) + 1:
-            flipped = merged.p == 1
-            argument = _number_tree(1 / merged if flipped else merged, decimal)
-            return [(flipped, Call("log", (argument,)))]
+    above = below = 1
+    for prime, c in logs.items():
+        if c.height_bits() > 6 or not (times := float(c)).is_integer() or abs(times) >= 40:
+            break
+        above, below = above * prime ** int(max(times, 0)), below * prime ** int(max(-times, 0))
+    else:
+        if len(str(above * below)) <= _DIGITS_FOR_A_PRIME * len(logs) + 1:
+            argument = fmpq(below) if above == 1 else fmpq(above, below)
+            return [(above == 1, Call("log", (_number_tree(argument, decimal),)))]
     return [
         (c < 0, _term_tree(((_log_atom(p), 1),), abs(c), decimal)) for p, c in sorted(logs.items())
     ]

@@ -48,10 +48,11 @@ class Printer:
         return self.call(node)
 
     def number(self, node: Num) -> Printed:
-        value = node.value
-        # Python prints a short whole number faster than flint does.
-        is_short = value.height_bits() < 64 and value.q == 1
-        return node.decimal or str(int(value.p) if is_short else value), ATOM
+        value, decimal = node
+        # By way of a float is the quickest road from flint to a short whole number's text.
+        if not decimal and value.height_bits() < 26 and (rough := float(value)).is_integer():
+            return str(int(rough)), ATOM
+        return decimal or str(value), ATOM
 
     def name(self, name: str) -> str:
         return name

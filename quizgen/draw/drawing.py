@@ -10,6 +10,7 @@ from numpy.random import default_rng
 
 from graders.maths.algebra import Algebra
 from graders.maths.arrays import flatten
+from graders.maths.balls import LOWEST, with_enough_precision
 from graders.maths.errors import Undefined
 from graders.maths.evaluator import Budget, Value
 from graders.maths.printing import to_text
@@ -157,6 +158,11 @@ class _DrawnSoFar(dict[str, Value]):
 
 
 def _problem(variant: Variant, *, strict: bool, seen: Problem | None = None) -> Problem:
+    """Keys and wrong answers are compared throughout, so the precision is set once for all."""
+    return with_enough_precision(lambda _: _written(variant, strict, seen), LOWEST)
+
+
+def _written(variant: Variant, strict: bool, seen: Problem | None) -> Problem:
     template = variant.template
     for condition in template.require if strict else ():
         if not variant.meets(condition):

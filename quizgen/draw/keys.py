@@ -9,7 +9,7 @@ from graders.domains import variables_of
 from graders.key import target_of
 from graders.maths.algebra import tree_of
 from graders.maths.arrays import shape_of
-from graders.maths.balls import magnitude, with_enough_precision
+from graders.maths.balls import LOWEST, magnitude
 from graders.maths.errors import MathsError
 from graders.maths.evaluator import Value
 from graders.maths.printing import to_text
@@ -89,17 +89,13 @@ class PartKey:
             tree = tree_of(value)
             target_of(tree, self.rules.variables)
             return not Answer((tree,), self.rules, self.tolerance).matches(self.tree)
-        entries, margin = paired(self.value, value), self.tolerance.margin
-
-        def is_far(precision: int) -> bool:
-            for right, wrong in entries:
-                a, b = approximation(right), approximation(wrong)
-                # Rounding as far as the part allows moves a value by at most its own margin.
-                if magnitude(a - b) > margin(a, precision) + margin(b, precision):
-                    return True
-            return False
-
-        return with_enough_precision(is_far)
+        margin = self.tolerance.margin
+        for right, wrong in paired(self.value, value):
+            a, b = approximation(right), approximation(wrong)
+            # Rounding as far as the part allows moves a value by at most its own margin.
+            if magnitude(a - b) > margin(a, LOWEST) + margin(b, LOWEST):
+                return True
+        return False
 
     def _decimals(self, value: Value) -> Node | None:
         """The value to the precision that the part asks for, unless it takes no decimals."""
