@@ -8,7 +8,6 @@ from graders.maths.clean import clean
 from graders.maths.errors import ReadError
 from graders.maths.reading import MAX_LENGTH
 
-MAX_OPTIONS = len(ascii_uppercase)
 _MARK = r"(?:(?:option|answer|choice):?\s*)?[(\[]?([a-z]|[0-9]{1,2})"
 _ALONE = re.compile(rf"{_MARK}[)\].:]*")
 _WITH_TEXT = re.compile(rf"{_MARK}[)\].:]+\s*(.+)")
