@@ -7,6 +7,7 @@ from typing import Annotated
 import typer
 
 from quizgen.cli.common import BankOption, example, print_json, template_ids
+from quizgen.words import counted
 
 app = typer.Typer()
 
@@ -65,8 +66,8 @@ def lint(
     found = list(dict.fromkeys(fault for listed in faults.values() for fault in listed))
     for fault in found:
         console.print(printable(str(fault)), soft_wrap=True)
-    count = f"{len(found)} fault{'s' * (len(found) != 1)}" if found else "No faults"
-    console.print(f"{count} in {len(faults)} template{'s' * (len(faults) != 1)}.")
+    count = counted(len(found), "fault") if found else "No faults"
+    console.print(f"{count} in {counted(len(faults), 'template')}.")
     raise typer.Exit(1 if found else 0)
 
 

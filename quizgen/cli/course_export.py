@@ -9,8 +9,8 @@ import typer
 
 from quizgen.cli.common import example
 from quizgen.cli.course_common import FolderArgument, points_in, progress, say
-from quizgen.course.words import counted, listed
 from quizgen.errors import QuizgenError
+from quizgen.words import counted, listed
 
 app = typer.Typer()
 

@@ -7,7 +7,7 @@ import typer
 
 from quizgen.cli.common import BankOption, JsonOption, example, print_json
 from quizgen.cli.course_common import FolderArgument, progress, remind_of_outputs, say
-from quizgen.course.words import counted, listed
+from quizgen.words import counted, listed
 
 app = typer.Typer()
 

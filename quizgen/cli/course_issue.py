@@ -8,7 +8,7 @@ import typer
 
 from quizgen.cli.common import BankOption, JsonOption, example
 from quizgen.cli.course_common import FolderArgument, progress, say
-from quizgen.course.words import counted, listed
+from quizgen.words import counted, listed
 
 app = typer.Typer()
 

@@ -15,8 +15,8 @@ from quizgen.cli.course_common import (
     remind_of_outputs,
     say,
 )
-from quizgen.course.words import counted
 from quizgen.errors import QuizgenError
+from quizgen.words import counted
 
 if TYPE_CHECKING:
     from quizgen.course.assignment import Assignment

@@ -10,8 +10,8 @@ import typer
 
 from quizgen.cli.common import example
 from quizgen.cli.course_common import is_interactive, say
-from quizgen.course.words import counted
 from quizgen.errors import QuizgenError
+from quizgen.words import counted
 
 if TYPE_CHECKING:
     from collections.abc import Collection

@@ -121,7 +121,7 @@ def _papers(
 
 
 def _report(printed: "Printed") -> None:
-    from quizgen.course.words import counted
+    from quizgen.words import counted
 
     each = f"{counted(len(printed.papers), 'paper')}, one a file in {printed.papers[0].parent}"
     say(f"For students: {printed.merged} ({each})", f"For markers:  {printed.keys}")

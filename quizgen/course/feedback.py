@@ -10,13 +10,13 @@ from string import ascii_uppercase
 from quizgen.course.assignment import Assignment, Track, untracked
 from quizgen.course.marks import Marks, PartMark, decimal_text
 from quizgen.course.students import Student
-from quizgen.course.words import counted
 from quizgen.errors import QuizgenError
 from quizgen.files import write_file
 from quizgen.render.characters import printable
 from quizgen.render.document import html_document
 from quizgen.render.html import to_html
 from quizgen.render.markup import escape
+from quizgen.words import counted
 
 FOLDER_NAME = "feedback"
 _LONGEST_ANSWER = 2000

@@ -25,9 +25,9 @@ from quizgen.course.submissions import (
 )
 from quizgen.course.tables import decode, is_workbook, read_tables
 from quizgen.course.uploads import Upload, entered_text, find_uploads, opened
-from quizgen.course.words import counted, listed
 from quizgen.errors import QuizgenError
 from quizgen.render.characters import printable
+from quizgen.words import counted, listed
 
 _LONGEST_ANSWER = 50_000
 _LONGEST_ANSWER_FILE = 2_000_000

@@ -19,8 +19,8 @@ from quizgen.course.roster import MAX_STUDENTS, read_roster
 from quizgen.course.scoring import record_marks
 from quizgen.course.store import Store
 from quizgen.course.students import CANVAS, LOGIN, OTHER, Person, Student, normalise
-from quizgen.course.words import counted
 from quizgen.errors import QuizgenError
+from quizgen.words import counted
 
 PathLike = str | os.PathLike[str]
 

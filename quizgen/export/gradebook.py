@@ -18,10 +18,10 @@ from quizgen.course.marks import decimal_text
 from quizgen.course.roster import is_test_student, person_in
 from quizgen.course.students import Student
 from quizgen.course.tables import read_input, read_tables
-from quizgen.course.words import listed
 from quizgen.errors import QuizgenError
 from quizgen.export.lms import Lms, number_in, recognise
 from quizgen.export.marks import all_marks, spreadsheet_text
+from quizgen.words import listed
 
 # What to do where the gradebook already holds another grade.
 Existing = Literal["stop", "keep", "replace"]

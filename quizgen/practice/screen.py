@@ -25,14 +25,11 @@ from quizgen.render.problem_view import (
 )
 from quizgen.render.terminal import show
 from quizgen.result import PartResult, Result
+from quizgen.words import counted
 
 _LONGEST_RULE = 80
 # A symbol with one value for each observation. Others, such as β, need not count from 1.
 _PER_ROW = re.compile(r"(\\mu|\\eta|\\?[A-Za-z]+(?=_))(?:_i|_\{i\})?")
-
-
-def plural(count: int, noun: str) -> str:
-    return f"{count} {noun}{'s' * (count != 1)}"
 
 
 class Screen:
@@ -187,9 +184,9 @@ class Screen:
         self.gap()
         if parts:
             unaided = sum(part.unaided for part in parts)
-            score = f"{right} of {plural(len(parts), 'part')} right"
+            score = f"{right} of {counted(len(parts), 'part')} right"
             score += f", {unaided} at the first try with no help" * bool(unaided)
-            finished = plural(sum(work.finished for work in works), "problem")
+            finished = counted(sum(work.finished for work in works), "problem")
             self.markdown(f"**Summary:** {finished} done. {score}.", indent=0)
         else:
             self.markdown("**Summary:** no answers this time.", indent=0)

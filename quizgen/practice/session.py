@@ -14,11 +14,12 @@ from quizgen.practice.attempt import Attempt
 from quizgen.practice.calculator import Calculator
 from quizgen.practice.commands import COMMANDS, meanings, read_command
 from quizgen.practice.keyboard import Keyboard, Request, keyboard_for
-from quizgen.practice.screen import Screen, part_label, plural
+from quizgen.practice.screen import Screen, part_label
 from quizgen.practice.tutor import Tutor
 from quizgen.problem import Part
 from quizgen.render.problem_view import show_plain
 from quizgen.render.terminal import make_console
+from quizgen.words import counted
 
 EXAM_LENGTH = 5
 _ALWAYS = ("calc", "question", "help", "quit")
@@ -71,7 +72,7 @@ class Session:
                 self._pause()
 
     def sit_exam(self, count: int) -> None:
-        opening = f"Exam: {plural(count, 'problem')}, one answer a part, and marks at the end."
+        opening = f"Exam: {counted(count, 'problem')}, one answer a part, and marks at the end."
         self.screen.markdown(f"{opening} `:skip` leaves a part blank.", indent=0)
         offered = {"skip": "Leave this part blank."} | _described(_ALWAYS)
         offered["quit"] = "End the exam now, and see your marks."

@@ -9,8 +9,8 @@ from quizgen.course.report.fairness import Concern, Fairness
 from quizgen.course.report.mistakes import MistakeCount, Reteach
 from quizgen.course.report.responses import Outcome, responses_of
 from quizgen.course.report.unexplained import Unexplained, WrongAnswers
-from quizgen.course.words import counted
 from quizgen.errors import QuizgenError
+from quizgen.words import counted
 
 _BANDS = 10
 

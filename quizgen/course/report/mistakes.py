@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 from quizgen.bank.model import Mistake
 from quizgen.course.report.responses import Outcome, Place, Response, percent
-from quizgen.course.words import counted
+from quizgen.words import counted
 
 
 @dataclass(frozen=True)

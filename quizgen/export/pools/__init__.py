@@ -10,11 +10,11 @@ from typing import Literal
 
 from quizgen.bank.template import Template
 from quizgen.course.assignment import Track, untracked
-from quizgen.course.words import counted
 from quizgen.errors import QuizgenError, suggestion
 from quizgen.export.pools import canvas, moodle
 from quizgen.export.pools.variants import Pool, draw_pool
 from quizgen.files import replacing
+from quizgen.words import counted
 
 MOST_VARIANTS = 10_000
 _FORMATS = {"moodle": moodle, "canvas": canvas}
