@@ -89,6 +89,6 @@ def _bound(text: str) -> tuple[float, Node | None]:
         return -math.inf if infinite[1] in ("-", "−") else math.inf, None
     try:
         node = parse(text, Scope({}))
-        return float(Quantity.of(node).approximately()), node
+        return float(Quantity(node).approximately()), node
     except (ReadError, MathsError, TypeError):
         raise ValueError(f'"{text.strip()}" is not a number that can end a domain.') from None

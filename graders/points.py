@@ -181,7 +181,7 @@ def special_points(variables: Variables, base: Point) -> Iterator[Point]:
 def special_values(domain: Domain) -> list[fmpq]:
     if domain.whole and domain.high - domain.low <= _MOST_COMBINATIONS:
         return [fmpq(x) for x in range(int(domain.low), int(domain.high) + 1)]
-    ends = [Quantity.of(end).approximately() for end in domain.ends]
+    ends = [Quantity(end).approximately() for end in domain.ends]
     if domain.whole:
         ends = [exact(end) for end in (domain.low, domain.high) if math.isfinite(end)]
     inside = [x for x in map(fmpq, _SMALL_WHOLES) if contains(domain, x)]

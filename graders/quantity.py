@@ -30,10 +30,6 @@ class Quantity:
         self.swallowed = False
         self._known: dict[int, tuple[Value, bool]] = {}
 
-    @classmethod
-    def of(cls, node: Node, budget: Budget | None = None, names: Names | None = None) -> "Quantity":
-        return cls(node, budget, names)
-
     def at(self, precision: int) -> Value:
         """Call this inside `with_enough_precision`."""
         if precision in self._known:

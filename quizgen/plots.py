@@ -75,7 +75,7 @@ def _curve(
         x = low + (high - low) * k / _POINTS
         at = fmpq(round(x * 10**9), 10**9)
         if formula is not None:
-            height = Quantity.of(formula, values.budget, {over: at})
+            height = Quantity(formula, values.budget, {over: at})
         else:
             height = StepValues(template, {**values.inputs, over: rational(at)}).quantity(step)
         try:

@@ -19,6 +19,7 @@ from quizgen.authoring.lint_text import tex_faults
 from quizgen.bank.model import Expression
 from quizgen.bank.template import Template
 from quizgen.draw.drawing import variant_of
+from quizgen.draw.variant import Variant
 from quizgen.draw.writer import Writer
 from quizgen.errors import Fault, FileError, QuizgenError
 from quizgen.plots import plots
@@ -44,16 +45,15 @@ def example_faults(template: Template) -> Iterator[Fault]:
 
 
 def variant_faults(problem: Problem, *, with_plots: bool) -> Iterator[Fault]:
-    template = problem.template
+    template, variant = problem.template, variant_of(problem)
     for left, right in template.identities:
         try:
-            if not _are_identical(problem, left, right):
+            if not _are_identical(problem, variant, left, right):
                 yield Fault(left.place, "This identity does not hold.")
         except MathsError as error:
             yield Fault(left.place, f"This identity {error}.")
         except FileError as error:
             yield from error.faults
-    variant = variant_of(problem)
     for constraint in template.constraints:
         try:
             variant.check_constraint(constraint)
@@ -62,11 +62,11 @@ def variant_faults(problem: Problem, *, with_plots: bool) -> Iterator[Fault]:
     texts = {"question": [problem.question], "solution": [problem.solution], "hints": problem.hints}
     for section, written in texts.items():
         for text in written:
-            yield from _inserted_tex_faults(problem, text, section)
+            yield from tex_faults(text, template.file.place(section))
     for part in problem.parts:
-        for text in (part.prompt, part.shown_key, *part.hints, *part.rules.options):
-            yield from _inserted_tex_faults(problem, text, "parts", part.id)
         place = template.parts[part.id].place
+        for text in (part.prompt, part.shown_key, *part.hints, *part.rules.options):
+            yield from tex_faults(text, place)
         try:
             yield from (Fault(place, message) for message in _marking_faults(problem, part))
         except MathsError as error:
@@ -78,17 +78,13 @@ def variant_faults(problem: Problem, *, with_plots: bool) -> Iterator[Fault]:
         yield from error.faults
 
 
-def _inserted_tex_faults(problem: Problem, text: str, *route: str) -> Iterator[Fault]:
-    return tex_faults(text, problem.template.file.place(*route))
-
-
-def _are_identical(problem: Problem, left: Expression, right: Expression) -> bool:
+def _are_identical(problem: Problem, variant: Variant, left: Expression, right: Expression) -> bool:
     template, values = problem.template, problem.marker.values
     steps = [template.model.right.of(side) for side in (left, right)]
     if not any(step.symbolic for step in steps):
         return _agree(values.quantity(steps[0]), values.quantity(steps[1]))
-    writer = Writer(variant_of(problem))
-    trees = [tree_of(writer.variant.value(side)) for side in (left, right)]
+    writer = Writer(variant)
+    trees = [tree_of(variant.value(side)) for side in (left, right)]
     domains = tuple((name, writer.domain(text)) for name, text in template.domains.items())
     variables = domains if any(map(free_names, trees)) else ()
     rules = Rules("formula" if variables else "number", variables)

@@ -4,13 +4,18 @@ import re
 from collections.abc import Mapping
 from typing import Any, Generic, TypeVar
 
+from graders.key import LONGEST_REFERENCE
 from graders.maths.algebra import Algebra
 from graders.maths.evaluator import Budget, Evaluator, Value
-from graders.maths.tree import Name
+from graders.maths.reading import parse
+from graders.maths.scope import Scope
+from graders.maths.tree import Name, Node
 from quizgen.bank.model import Step
 from quizgen.bank.template import Template
 
 _POSITIVE = re.compile(r"positive|probability|\(\s*0\s*,")
+
+_NUMBERS = Scope({}, author=True)
 
 
 M = TypeVar("M", bound=Evaluator[Any])
@@ -45,6 +50,11 @@ class _Inputs(dict[str, Value]):
     def __missing__(self, name: str) -> Value:
         value = self[name] = self.sheet.value(self.step.inputs[name])
         return value
+
+
+def parse_value(text: str) -> Node:
+    """A drawn or given value, which may be long and uses no names."""
+    return parse(text, _NUMBERS, LONGEST_REFERENCE)
 
 
 def exact_worksheet(

@@ -39,12 +39,12 @@ def approximation(value: Exact) -> Real:
             term *= _of_atom(atom) ** exponent
         total += term
     # Where terms cancel, more precision is needed.
-    return total if total.rel_accuracy_bits() > 70 else Quantity.of(value.tree).approximately()
+    return total if total.rel_accuracy_bits() > 70 else Quantity(value.tree).approximately()
 
 
 @lru_cache(maxsize=_REMEMBERED)
 def _of_atom(atom: Atom) -> arb:
-    return arb(Quantity.of(atom.tree).approximately())
+    return arb(Quantity(atom.tree).approximately())
 
 
 def decimals_of(value: Value, figures: int, places: int | None = None) -> Node:

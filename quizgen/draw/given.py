@@ -2,19 +2,15 @@
 
 from collections.abc import Iterator, Mapping
 
-from graders.key import LONGEST_REFERENCE
 from graders.maths.algebra import Algebra
 from graders.maths.arrays import flatten, shape_of
 from graders.maths.errors import MathsError, ReadError
 from graders.maths.evaluator import Value
-from graders.maths.reading import parse
-from graders.maths.scope import Scope
 from graders.maths.tree import Call, Name, Node
 from quizgen.bank.template import Template
+from quizgen.bank.worksheet import parse_value
 from quizgen.draw.random_values import MAX_ENTRIES
 from quizgen.errors import QuizgenError, suggestion
-
-NUMBERS = Scope({}, author=True)
 
 
 def read_given(template: Template, given: Mapping[str, object], maths: Algebra) -> dict[str, Value]:
@@ -44,7 +40,7 @@ def _read(template: Template, name: str, source: object, maths: Algebra) -> Valu
     # NumPy arrays and pandas columns print without commas.
     text = str(source.tolist() if hasattr(source, "tolist") else source)
     try:
-        value = maths.evaluate(parse(text, NUMBERS, LONGEST_REFERENCE), {})
+        value = maths.evaluate(parse_value(text), {})
     except ReadError as error:
         raise QuizgenError(f"The value of {name} cannot be read. {error}") from None
     except MathsError as error:

@@ -45,9 +45,7 @@ class RandomValues(Algebra):
         return int(self.rng.integers(low, high, endpoint=True))
 
     def _parameter(self, value: Form, most: int) -> float:
-        found = (
-            Quantity.of(tree_of(value)).approximately() if isinstance(value, Exact) else fmpq(-1)
-        )
+        found = Quantity(tree_of(value)).approximately() if isinstance(value, Exact) else fmpq(-1)
         if not 0 <= found <= most:
             raise Undefined(f"draws with a parameter outside 0 to {most:,}")
         return float(found)

@@ -123,7 +123,7 @@ def _result(value: Value, rounded: Node) -> str:
         return decimal
     rationals = [entry.rational for entry in entries]
     is_rational = all(rational is not None for rational in rationals)
-    if is_rational and rationals == flatten(Quantity.of(rounded).approximately()):
+    if is_rational and rationals == flatten(Quantity(rounded).approximately()):
         return decimal if (shown := to_tex(exact)) == decimal else f"{shown} = {decimal}"
     short = sum(entry.size for entry in entries) <= _LONGEST_EXACT_RESULT
     short = short and all(len(entry.terms) <= _MOST_TERMS // 2 for entry in entries)

@@ -106,7 +106,7 @@ def is_all(answer: Node, plain: int) -> bool:
         values = (
             []
             if free_names(answer)
-            else flatten(Quantity.of(answer, Budget(ANSWER_BUDGET)).approximately())
+            else flatten(Quantity(answer, Budget(ANSWER_BUDGET)).approximately())
         )
     except MathsError:
         return False

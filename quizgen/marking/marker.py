@@ -12,9 +12,10 @@ from graders.quantity import Quantity
 from graders.tolerance import EXACT
 from graders.verdict import Status, Verdict
 from quizgen.bank.template import WrongWay
+from quizgen.bank.worksheet import parse_value
 from quizgen.marking.diagnosis import diagnose, in_words
 from quizgen.marking.follow import Earlier, FollowThrough, is_all
-from quizgen.marking.values import StepValues, parsed_values
+from quizgen.marking.values import StepValues
 from quizgen.problem import Part, Problem
 from quizgen.result import PartResult, Result
 
@@ -28,7 +29,8 @@ class Marker:
 
     @cached_property
     def values(self) -> StepValues:
-        return StepValues(self.template, parsed_values(self.problem.values))
+        drawn = self.problem.values.items()
+        return StepValues(self.template, {name: parse_value(text) for name, text in drawn})
 
     @cached_property
     def _with_decimal_commas(self) -> tuple[Part, ...]:

@@ -6,26 +6,17 @@ from functools import cached_property, partial
 from typing import Any
 
 from graders.answer import Answer, Target
-from graders.key import LONGEST_REFERENCE
 from graders.maths.algebra import Algebra, tree_of
 from graders.maths.arrays import flatten
 from graders.maths.balls import Balls, with_enough_precision
 from graders.maths.errors import MathsError
 from graders.maths.evaluator import Budget, Evaluator, Names, Value
-from graders.maths.reading import parse
-from graders.maths.scope import Scope
 from graders.maths.tree import Name, Node, free_names
 from graders.points import ordinary_points
 from graders.quantity import ANSWER_BUDGET, KEY_BUDGET, Quantity
 from quizgen.bank.model import Step
 from quizgen.bank.template import Template
 from quizgen.bank.worksheet import Worksheet, exact_worksheet
-
-_NUMBERS = Scope({}, author=True)
-
-
-def parsed_values(values: Mapping[str, str]) -> dict[str, Node]:
-    return {name: parse(text, _NUMBERS, LONGEST_REFERENCE) for name, text in values.items()}
 
 
 class StepValues:
@@ -63,7 +54,7 @@ class StepValues:
         tree = tree_of(self.exact.value(step))
         if free_names(tree):
             raise MathsError("depends on a variable")
-        return Quantity.of(tree, self.budget)
+        return Quantity(tree, self.budget)
 
     def _target(self, step: Step, answer: Answer) -> Target | None:
         """The step in a form to compare `answer` with, unless it cannot be such an answer."""

@@ -13,7 +13,7 @@ from graders.maths.tree import Name, Node, free_names
 from graders.quantity import ANSWER_BUDGET, Quantity
 from quizgen.bank.template import Template
 from quizgen.bank.text import Insert, Reference, Text
-from quizgen.marking.values import parsed_values
+from quizgen.bank.worksheet import parse_value
 from quizgen.problem import Problem
 
 _FIGURES = 6
@@ -25,7 +25,7 @@ _NAMING = re.compile(r"\s*([^\W\d_]\w{0,20})\s*(?:=|<-)(.*)")
 class Calculator:
     def __init__(self, problem: Problem) -> None:
         shown = _shown_names(problem.template)
-        values = parsed_values({n: text for n, text in problem.values.items() if n in shown})
+        values = {n: parse_value(text) for n, text in problem.values.items() if n in shown}
         self.given = {name: tree for name, tree in values.items() if not free_names(tree)}
         self.values = dict(self.given)
 

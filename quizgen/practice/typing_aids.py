@@ -73,6 +73,6 @@ def _about_answer(text: str, rules: Rules, ascii_only: bool) -> str:
     reading = " = ".join(map(printer, sides))
     if rules.kind != "formula" and len(sides) == 1 and re.search(r"[^-−\d.,\[\] ]", reading):
         with suppress(MathsError):
-            value = Quantity.of(sides[0], Budget(ANSWER_BUDGET)).approximately()
+            value = Quantity(sides[0], Budget(ANSWER_BUDGET)).approximately()
             reading += f" ≈ {printer(to_decimal(value))}"
     return f"Reads as: {reading}"

@@ -12,9 +12,9 @@ GIVEN = {"a.rate": "[1, 2]", "t": "[3, 4, 5]", "X": "[[2, 1], [1, 1]]"}
 
 
 def value_of(text):
-    names = {name: Quantity.of(parse(v, Scope({}))).approximately() for name, v in GIVEN.items()}
+    names = {name: Quantity(parse(v, Scope({}))).approximately() for name, v in GIVEN.items()}
     tree = parse(text, Scope(dict.fromkeys(GIVEN), author=True))
-    return to_text(to_decimal(Quantity.of(tree, names=names).approximately()))
+    return to_text(to_decimal(Quantity(tree, names=names).approximately()))
 
 
 @pytest.mark.parametrize(

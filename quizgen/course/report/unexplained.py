@@ -116,7 +116,7 @@ def _patterns(response: Response) -> Iterator[str]:
 def _floats(tree: Node) -> list[float]:
     """Empty where a value is undefined, or beyond what a float holds."""
     with suppress(MathsError, OverflowError):
-        exact = flatten(Quantity.of(tree).approximately())
+        exact = flatten(Quantity(tree).approximately())
         values = [float(value) for value in exact]
         if all(x == 0 or 1e-300 < abs(v) < 1e300 for x, v in zip(exact, values, strict=True)):
             return values
