@@ -8,7 +8,7 @@ import os
 
 import typer
 
-from quizgen.cli import authoring, course, papers, pools, practice, problems, report, serve
+from quizgen.cli import authoring, course, papers, pools, practice, problems, serve
 from quizgen.cli.common import Commands
 
 app = typer.Typer(
@@ -21,7 +21,7 @@ app = typer.Typer(
     pretty_exceptions_enable=False,
     context_settings={"help_option_names": ["-h", "--help"]},
 )
-for commands in (practice, problems, authoring, course, report, papers, pools, serve):
+for commands in (practice, problems, authoring, course, papers, pools, serve):
     app.add_typer(commands.app)
 
 

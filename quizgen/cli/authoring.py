@@ -8,7 +8,7 @@ from typing import Annotated
 import typer
 
 from quizgen.cli.common import BankOption, example, print_json, template_ids
-from quizgen.cli.course_common import progress
+from quizgen.cli.console import progress
 from quizgen.words import counted
 
 app = typer.Typer()

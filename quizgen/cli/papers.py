@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Annotated, Literal
 import typer
 
 from quizgen.cli.common import BankOption, example, template_ids
-from quizgen.cli.course_common import progress, say
+from quizgen.cli.console import progress, say
 from quizgen.errors import QuizgenError
 
 if TYPE_CHECKING:

@@ -7,7 +7,7 @@ from typing import Annotated, Literal
 import typer
 
 from quizgen.cli.common import BankOption, example, template_ids
-from quizgen.cli.course_common import progress, say
+from quizgen.cli.console import progress, say
 
 app = typer.Typer()
 

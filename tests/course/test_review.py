@@ -37,7 +37,7 @@ def test_without_a_terminal_review_lists_and_decides_only_when_told(unreadable, 
 
 
 def test_review_in_a_terminal(unreadable, cli, monkeypatch):
-    monkeypatch.setattr(sys.modules["quizgen.cli.course_review"], "is_interactive", lambda: True)
+    monkeypatch.setattr(sys.modules["quizgen.cli.course.review"], "is_interactive", lambda: True)
     typed = f"o\n9\n1,5\n=((\n={unreadable.right('s002')['value']}\nq\n"
     output = cli("review", "quiz", input=typed).output
     assert "The points must be from 0 to 4." in output

@@ -7,7 +7,8 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from quizgen.cli.common import BankOption, JsonOption, example, print_json
-from quizgen.cli.course_common import FolderArgument, opened, progress, remind_of_outputs, say
+from quizgen.cli.console import progress, say
+from quizgen.cli.course.common import FolderArgument, opened, remind_of_outputs
 from quizgen.words import counted, listed
 
 if TYPE_CHECKING:

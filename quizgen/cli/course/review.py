@@ -8,14 +8,13 @@ from typing import TYPE_CHECKING, Annotated, Literal
 import typer
 
 from quizgen.cli.common import example
-from quizgen.cli.course_common import (
+from quizgen.cli.console import is_interactive, say
+from quizgen.cli.course.common import (
     FolderArgument,
     SectionOption,
-    is_interactive,
     opened,
     points_in,
     remind_of_outputs,
-    say,
 )
 from quizgen.errors import QuizgenError
 from quizgen.words import counted, listed, worth

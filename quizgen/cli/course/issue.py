@@ -7,7 +7,8 @@ from typing import Annotated
 import typer
 
 from quizgen.cli.common import BankOption, JsonOption, example
-from quizgen.cli.course_common import FolderArgument, progress, say
+from quizgen.cli.console import progress, say
+from quizgen.cli.course.common import FolderArgument
 from quizgen.words import counted, listed
 
 app = typer.Typer()

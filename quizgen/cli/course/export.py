@@ -14,14 +14,8 @@ from typing import TYPE_CHECKING, Annotated, Literal
 import typer
 
 from quizgen.cli.common import example
-from quizgen.cli.course_common import (
-    FolderArgument,
-    SectionOption,
-    opened,
-    points_in,
-    progress,
-    say,
-)
+from quizgen.cli.console import progress, say
+from quizgen.cli.course.common import FolderArgument, SectionOption, opened, points_in
 from quizgen.errors import QuizgenError
 from quizgen.words import counted, listed
 

@@ -6,7 +6,8 @@ from typing import Annotated
 import typer
 
 from quizgen.cli.common import example
-from quizgen.cli.course_common import FolderArgument, progress, say
+from quizgen.cli.console import progress, say
+from quizgen.cli.course.common import FolderArgument
 
 app = typer.Typer()
 

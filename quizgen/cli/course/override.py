@@ -9,14 +9,8 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from quizgen.cli.common import example
-from quizgen.cli.course_common import (
-    FolderArgument,
-    opened,
-    points_in,
-    progress,
-    remind_of_outputs,
-    say,
-)
+from quizgen.cli.console import progress, say
+from quizgen.cli.course.common import FolderArgument, opened, points_in, remind_of_outputs
 from quizgen.errors import QuizgenError
 from quizgen.words import counted, listed, points_text
 

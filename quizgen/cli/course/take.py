@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from quizgen.cli.common import example
-from quizgen.cli.course_common import is_interactive, say
+from quizgen.cli.console import is_interactive, say
 from quizgen.errors import QuizgenError
 from quizgen.words import counted
 
