@@ -1,7 +1,8 @@
 """Errors that are the user's to mend. The CLI prints them without a traceback."""
 
 import difflib
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import contextmanager
 from typing import NamedTuple
 
 
@@ -42,6 +43,15 @@ class FileError(QuizgenError):
     @classmethod
     def at(cls, place: Place, message: str) -> "FileError":
         return cls([Fault(place, message)])
+
+
+@contextmanager
+def located(where: object) -> Iterator[None]:
+    """Leads the message of any error inside with where it arose, such as a file."""
+    try:
+        yield
+    except QuizgenError as error:
+        raise QuizgenError(f"{where}: {error}" if where else str(error)) from None
 
 
 def suggestion(word: str, known: Iterable[str]) -> str:

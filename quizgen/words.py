@@ -1,4 +1,4 @@
-"""Counts, lists and points in messages."""
+"""Counts, lists, points and quoted text in messages."""
 
 from collections.abc import Sequence
 from fractions import Fraction
@@ -11,6 +11,15 @@ def counted(count: int, noun: str) -> str:
 def listed(items: Sequence[object], most: int = 10) -> str:
     more = f" and {len(items) - most:,} more" if len(items) > most else ""
     return ", ".join(map(str, items[:most])) + more
+
+
+def one_line(text: str) -> str:
+    """With each run of spaces and line breaks made one space."""
+    return " ".join(text.split())
+
+
+def cut_short(text: str, most: int = 80) -> str:
+    return text if len(text) <= most else text[:most] + "…"
 
 
 def points_text(points: Fraction, places: int = 3) -> str:

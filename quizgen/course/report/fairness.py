@@ -18,12 +18,12 @@ from quizgen.course.report.responses import (
     PartOutcome,
     ReportedPart,
     ReportPlace,
-    cut_short,
     percent,
 )
 from quizgen.course.roster.students import Student
 from quizgen.problems.problem import Problem
 from quizgen.render.markup import escape
+from quizgen.words import cut_short
 
 FALSE_ALARMS = 0.01
 SMALLEST_GROUP = 5

@@ -135,10 +135,6 @@ def _outcome(part: Part, mark: PartMark) -> PartOutcome:
     return PartOutcome.NO_CREDIT if mark.on_paper or part.kind == "text" else PartOutcome.OTHER
 
 
-def cut_short(text: str, most: int = 80) -> str:
-    return text if len(text) <= most else text[:most] + "…"
-
-
 def percent(count: float, total: float) -> str:
     """Never 0% for some, nor 100% for most."""
     share = round(100 * count / total) if total else 0

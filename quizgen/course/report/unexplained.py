@@ -10,11 +10,12 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from quizgen.course.report.responses import ReportedPart, ReportPlace, cut_short
+from quizgen.course.report.responses import ReportedPart, ReportPlace
 from quizgen.course.report.values import key_values, typed_values
 from quizgen.problems.part import Part
 from quizgen.render.markup import escape
 from quizgen.render.paper.content import part_label
+from quizgen.words import cut_short
 
 _SMALL_CLASS, _MOST_FOR_A_PART = 30, 3
 # Just over the error of three significant figures.
