@@ -9,9 +9,8 @@ from pathlib import Path
 from quizgen.course.assignment import Assignment
 from quizgen.course.intake.origins import ReturnAddress, return_addresses
 from quizgen.course.roster.students import Student
-from quizgen.errors import QuizgenError
-from quizgen.export.gradebook import read_gradebook, students_in
-from quizgen.export.moodle_worksheet import MoodleWorksheet
+from quizgen.errors import QuizgenError, located
+from quizgen.export.lms import MoodleWorksheet, read_gradebook
 from quizgen.files import replacing
 from quizgen.words import counted, listed
 
@@ -82,12 +81,9 @@ class FeedbackZip:
 
 
 def _listed_in(assignment: Assignment, path: Path) -> Iterator[tuple[Student, ReturnAddress]]:
-    try:
-        sheet, _ = read_gradebook(path)
-        if not isinstance(sheet, MoodleWorksheet):
+    with located(path):
+        if not isinstance(sheet := read_gradebook(path), MoodleWorksheet):
             raise QuizgenError("This is not Moodle's grading worksheet.")
-        for cells, _, student in students_in(sheet, assignment.directory, assignment):
+        for cells, _, student in sheet.students(assignment.directory, assignment):
             if student:
-                yield student, ReturnAddress("moodle", re.sub(r"\D", "", cells[0]))
-    except QuizgenError as error:
-        raise QuizgenError(f"{path}: {error}") from None
+                yield student, ReturnAddress("moodle", sheet.participant_number(cells))

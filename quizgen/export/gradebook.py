@@ -5,24 +5,19 @@ it can erase no grade. Where such a student has no mark for one of several colum
 echoed, since a blank would erase it.
 """
 
-import codecs
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from fractions import Fraction
 from pathlib import Path
-from typing import Literal, NamedTuple
+from typing import Literal
 
 from quizgen.course.assignment import Assignment
-from quizgen.course.roster.columns import IDENTIFIERS
-from quizgen.course.roster.reading import is_test_student, person_in, section_columns, sections_in
+from quizgen.course.roster.reading import section_columns, sections_in
 from quizgen.course.roster.sections import in_section
-from quizgen.course.roster.students import Directory, Person, Student
-from quizgen.course.roster.tables import Table, read_input, read_tables
-from quizgen.errors import QuizgenError
-from quizgen.export.lms import Lms, number_in, recognise
-from quizgen.export.moodle_worksheet import MoodleWorksheet
+from quizgen.course.roster.students import Student
+from quizgen.errors import QuizgenError, located
+from quizgen.export.lms import GradebookRow, Lms, number_in, read_gradebook
 from quizgen.export.term import Term, TermResult
-from quizgen.render.spreadsheets import spreadsheet_text
 from quizgen.words import counted, listed, points_text
 
 # Decimal places in an uploaded mark.
@@ -32,7 +27,6 @@ _PLACES = 5
 Existing = Literal["stop", "keep", "replace"]
 _NO_GRADE = ("", "-", "needs grading", "in progress")
 _EXCUSED = ("ex", "n/a", "excused", "exempt")
-_BYTE_ORDER_MARKS = (codecs.BOM_UTF8, codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)
 
 
 @dataclass(frozen=True)
@@ -45,15 +39,13 @@ class GradebookUpload:
     column: str
     students: int
     notes: tuple[str, ...]
-    is_worksheet: bool
+    _how_to_import: str
 
-
-class GradebookRow(NamedTuple):
-    """A row of an LMS's file, and who that is, if they are in the class."""
-
-    cells: Sequence[str]
-    person: Person
-    student: Student | None
+    def how_to_import(self, file: Path) -> str:
+        students = counted(self.students, "student")
+        return self._how_to_import.format(
+            file=file, lms=self.lms, students=students, columns=self.column
+        )
 
 
 def fill_gradebook(
@@ -87,74 +79,33 @@ def fill_gradebook(
     maximums *= len(wanted) // len(maximums)
     if not section:
         _check_is_final(term, missing_zero)
-    try:
-        lms, byte_order_mark = read_gradebook(gradebook)
-        targets = _columns(lms, wanted, len(term.assignments))
-        rows = students_in(lms, term.directory, term.assignments[0])
+    with located(gradebook):
+        lms = read_gradebook(gradebook)
+        targets = lms.columns(wanted, len(term.assignments))
+        rows = lms.students(term.directory, term.assignments[0])
         if section:
-            rows = _in_section(term, lms.table, rows, section)
+            rows = _in_section(term, lms, rows, section)
             _check_is_final(term, missing_zero)
         _take_excuses(term, rows, targets[: len(names)], existing)
         columns = [_marks(term, k, missing_zero) for k in range(len(names))]
         columns += [_totals(term, missing_zero)] if total_column else []
         notes, filled = [], dict[Student, list[str]]()
         for target, maximum, (possible, points) in zip(targets, maximums, columns, strict=True):
-            where = f"{lms.titles(target)[0]}: " if len(targets) > 1 else ""
-            try:
+            title = lms.titles(target)[0] if len(targets) > 1 else ""
+            with located(title):
                 factor, told = _factor(lms, target, possible, scale, maximum)
                 scaled = {student: value * factor for student, value in points.items()}
                 told += _fill(lms, target, rows, scaled, existing, filled)
-            except QuizgenError as error:
-                raise QuizgenError(f"{where}{error}") from None
-            notes += [where + note for note in told]
+            notes += [f"{title}: {note}" if title else note for note in told]
         notes += _notes_on_rows(term, rows)
         if not filled:
             raise QuizgenError(" ".join(["There is no mark to upload.", *notes]))
-        if isinstance(lms, MoodleWorksheet):
-            notes += _add_comments(lms, term.assignments[0], filled)
-        if lms.name == "Moodle" and lms.table.delimiter != ",":
-            notes.append("In Moodle's import, choose the separator that you exported with.")
-        text = _text(lms, targets, [filled[row.student] for row in rows if row.student in filled])
-    except QuizgenError as error:
-        raise QuizgenError(f"{gradebook}: {error}") from None
+        notes += lms.finish(filled, term.assignments[0])
+        content = lms.upload(targets, (filled[r.student] for r in rows if r.student in filled))
     if total_column:
         notes += term.notes_on_totals(missing_zero)
-    content = byte_order_mark + text.encode(lms.table.encoding)
     headings = ", ".join(lms.table.header[target] for target in targets)
-    is_worksheet = isinstance(lms, MoodleWorksheet)
-    return GradebookUpload(content, lms.name, headings, len(filled), (*notes,), is_worksheet)
-
-
-def read_gradebook(path: Path) -> tuple[Lms, bytes]:
-    """With the byte order mark that the file starts with, if any."""
-    content = read_input(path)
-    table = next(iter(read_tables(content)), Table([], []))
-    mark = next((mark for mark in _BYTE_ORDER_MARKS if content.startswith(mark)), b"")
-    if (worksheet := MoodleWorksheet(table)).recognised():
-        return worksheet, mark
-    if not table.header:
-        raise QuizgenError(
-            "This is not a gradebook as an LMS exports it. Download it again, and use it as it is."
-        )
-    return recognise(table), mark
-
-
-def students_in(lms: Lms, directory: Directory, assignment: Assignment) -> list[GradebookRow]:
-    """Without the LMS's test student. A worksheet's numbers are those of `assignment`."""
-    listed_people = [(cells, person_in(cells, lms.people)) for _, cells in lms.table.rows]
-    if not isinstance(lms, MoodleWorksheet):
-        listed_people = [
-            (c, p) for c, p in listed_people if p.identifiers and not is_test_student(p)
-        ]
-    students = directory.match([person for _, person in listed_people])
-    if isinstance(lms, MoodleWorksheet):
-        students = lms.participants(assignment, [cells for cells, _ in listed_people], students)
-    if not any(students):
-        raise QuizgenError(
-            "None of its students is on this assignment's roster. Check the course, or run quizgen "
-            "issue again with a roster that links the two kinds of identifier."
-        )
-    return [GradebookRow(*row, s) for row, s in zip(listed_people, students, strict=True)]
+    return GradebookUpload(content, lms.name, headings, len(filled), (*notes,), lms.how_to_import)
 
 
 def _check_is_final(term: Term, missing_zero: bool) -> None:
@@ -176,10 +127,10 @@ def _check_is_final(term: Term, missing_zero: bool) -> None:
 
 
 def _in_section(
-    term: Term, table: Table, rows: Sequence[GradebookRow], section: str
+    term: Term, lms: Lms, rows: Sequence[GradebookRow], section: str
 ) -> list[GradebookRow]:
     """Limits `term` too. The gradebook's sections count as well as the roster's."""
-    columns = section_columns(table)
+    columns = section_columns(lms.table)
     theirs = {row.student: sections_in(row.cells, columns) for row in rows}
     both = [replace(s, sections=(*s.sections, *theirs.get(s, ()))) for s in term.standings]
     term.limit_to(in_section(both, section))
@@ -212,41 +163,8 @@ def _marks(term: Term, position: int, missing_zero: bool) -> _Points:
 
 def _totals(term: Term, missing_zero: bool) -> _Points:
     """A column has one maximum, so a total that is out of less keeps its percentage."""
-    totals = {s: t for s, row in term.standings.items() if (t := term.total(row, missing_zero))}
-    most = term.possible
+    most, totals = term.possible, term.totals(missing_zero)
     return most, {student: most * t.points / t.possible for student, t in totals.items()}
-
-
-def _columns(lms: Lms, wanted: Sequence[str], assignments: int) -> list[int]:
-    if isinstance(lms, MoodleWorksheet):
-        if max(len(wanted), assignments) > 1:
-            raise QuizgenError("A grading worksheet is for one assignment. Export each on its own.")
-        return [lms.grade_column]
-    found = [_column(lms, name) for name in wanted]
-    if len(set(found)) < len(found):
-        raise QuizgenError("Two of these would fill one column. Name each with --column.")
-    return found
-
-
-def _column(lms: Lms, wanted: str) -> int:
-    def plain(text: str) -> str:
-        return " ".join(text.casefold().split())
-
-    header = lms.table.header
-    found = [k for k in lms.grades if plain(header[k]) == plain(wanted)]
-    found = found or [k for k in lms.grades if plain(wanted) in map(plain, lms.titles(k))]
-    if len(found) > 1:
-        both = " or ".join(f'"{header[k]}"' for k in found)
-        raise QuizgenError(f'"{wanted}" could be {both}. Give --column the whole heading.')
-    if obstacle := lms.obstacle(wanted, found[0] if found else None):
-        raise QuizgenError(obstacle)
-    if not found:
-        titles = [f'"{lms.titles(k)[0]}"' for k in lms.grades]
-        raise QuizgenError(
-            f'No column of points is called "{wanted}". It has {listed(titles) or "none"}. '
-            f"Name one with --column, or make it in {lms.name} and download the gradebook again."
-        )
-    return found[0]
 
 
 def _factor(
@@ -257,7 +175,7 @@ def _factor(
         raise QuizgenError("The gradebook states another maximum than --out-of does.")
     maximum = out_of if stated is None else stated
     if maximum is None:
-        grades = [number_in(cells[column]) or 0 for _, cells in lms.table.rows]
+        grades = [number_in(cells[column]) or 0 for cells in lms.rows]
         if scale or max(grades, default=0) > possible:
             why = "" if scale else f", and it holds a grade above the assignment's {ours}"
             raise QuizgenError(
@@ -324,38 +242,7 @@ def _notes_on_rows(term: Term, rows: Sequence[GradebookRow]) -> list[str]:
     return notes
 
 
-def _add_comments(
-    sheet: MoodleWorksheet, assignment: Assignment, filled: Mapping[Student, list[str]]
-) -> list[str]:
-    kept = sum(
-        not sheet.with_comment(cells, assignment, assignment.marks_of(student))
-        for student, cells in filled.items()
-    )
-    why = 'where one is already written, or "Feedback comments" is off'
-    return [f"No comment was added for {counted(kept, 'student')}, {why}."] if kept else []
-
-
 def _same(lms: Lms, held: str, points: Fraction) -> bool:
     """Only the places that the gradebook shows can be compared."""
     value, places = number_in(held), min(_PLACES, lms.places_shown(held))
     return value is not None and abs(value - points) <= Fraction(1, 2 * 10**places)
-
-
-def _text(lms: Lms, columns: Sequence[int], rows: Sequence[Sequence[str]]) -> str:
-    table, kept = lms.table, lms.kept(columns)
-    ending = table.header_line[len(table.header_line.rstrip("\r\n")) :] or "\n"
-    # The LMS finds students by their identifiers, so those are echoed exactly.
-    exact = {*columns, *(k for role, k in lms.people.items() if role in IDENTIFIERS)}
-
-    def safe(cell: str) -> str:
-        """A lone dash is Moodle's word for nothing, and no formula."""
-        return cell if cell.strip() == "-" else spreadsheet_text(cell)
-
-    def quoted(cell: str) -> str:
-        if lms.must_quote(cell) or any(c in cell for c in (table.delimiter, '"', "\n", "\r")):
-            return '"' + cell.replace('"', '""') + '"'
-        return cell
-
-    lines = [[row[k] for k in kept] for row in [table.header, *lms.preamble()]]
-    lines += [[row[k] if k in exact else safe(row[k]) for k in kept] for row in rows]
-    return "".join(table.delimiter.join(map(quoted, line)) + ending for line in lines)

@@ -1,8 +1,7 @@
 """Marks as plain CSV, xlsx or JSON, with each part's points, mistakes and answer."""
 
-import io
 import json
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from fractions import Fraction
 from typing import Literal
 
@@ -39,15 +38,17 @@ def export_marks(
     with assignment.reading():
         students = assignment.in_section(section) if section else assignment.students
         marks = _all_marks(assignment, students, missing_zero, track)
-        possible = assignment.plan.points
-        if format == "json":
-            out = io.BytesIO()
-            for record in marks:
-                out.write(b",\n" if out.tell() else b"[\n")
-                out.write(json.dumps(_record(record, possible)).encode())
-            out.write(b"\n]\n" if out.tell() else b"[]\n")
-            return out.getvalue()
-        return (workbook_bytes if format == "xlsx" else csv_bytes)(_rows(assignment, marks))
+        records = (_record(each, assignment.plan.points) for each in marks)
+        return file_of(format, records, _rows(assignment, marks))
+
+
+def file_of(
+    format: MarksFormat, records: Iterable[Mapping[str, object]], rows: Iterable[Sequence[Cell]]
+) -> bytes:
+    """JSON reads only the `records`, and puts one on each line. A table reads only the `rows`."""
+    if format == "json":
+        return b"[\n%s\n]\n" % b",\n".join(json.dumps(record).encode() for record in records)
+    return (workbook_bytes if format == "xlsx" else csv_bytes)(rows)
 
 
 def _status(marks: Marks) -> str:

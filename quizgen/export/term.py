@@ -1,18 +1,18 @@
 """A term's marks: how each student stands in several assignments, and their total."""
 
-import json
 from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass
 from datetime import UTC, datetime
 from fractions import Fraction
+from functools import cached_property
 from typing import Literal, NamedTuple
 
 from quizgen.course.assignment import Assignment, Track, untracked
 from quizgen.course.enrolment import matched, updated
 from quizgen.course.roster.students import Directory, Person, Student
 from quizgen.errors import QuizgenError
-from quizgen.export.marks import MarksFormat
-from quizgen.render.spreadsheets import Cell, csv_bytes, workbook_bytes
+from quizgen.export.marks import MarksFormat, file_of
+from quizgen.render.spreadsheets import Cell
 from quizgen.words import counted, listed, plain_number
 
 
@@ -93,7 +93,7 @@ class Term:
         if rule.drop_lowest and not 0 < rule.drop_lowest < count - len(rule.keep):
             raise QuizgenError("--drop-lowest must leave at least one of those that it can drop.")
 
-    @property
+    @cached_property
     def names(self) -> list[str]:
         """The assignments' titles, with their folders where two are the same."""
         titles = [assignment.plan.title for assignment in self.assignments]
@@ -108,7 +108,11 @@ class Term:
         droppable = sorted(w for k, w in enumerate(self.weights) if w and k not in self.rule.keep)
         return sum(self.weights, Fraction(0)) - sum(droppable[: self.rule.drop_lowest])
 
-    def total(self, standings: Sequence[TermResult], missing_zero: bool) -> TermTotal | None:
+    def totals(self, missing_zero: bool) -> dict[Student, TermTotal]:
+        """Of the students who have one."""
+        return {s: t for s, row in self.standings.items() if (t := self._total(row, missing_zero))}
+
+    def _total(self, standings: Sequence[TermResult], missing_zero: bool) -> TermTotal | None:
         """None if any work is held, nothing counts, or there is no mark at all and no zero asked.
 
         The lowest is the lowest percentage. Of two that tie, the one that is worth more goes.
@@ -136,10 +140,28 @@ class Term:
     def having(self, status: str, position: int) -> list[Student]:
         return [s for s, row in self.standings.items() if row[position].status == status]
 
+    def notes_on_unmarked(self, missing_zero: bool) -> Iterator[str]:
+        """Who has no mark in each assignment, and what an export does with them."""
+        skipped = "Left out, with no mark (see --missing zero)"
+        fates = {
+            "held": "Left out, with work that quizgen grade could not mark",
+            "missing": "Counted as 0, with no mark" if missing_zero else skipped,
+            "excused": "Left out, as excused",
+        }
+        for position, name in enumerate(self.names):
+            where = f"{name}: " if len(self.assignments) > 1 else ""
+            for status, fate in fates.items():
+                if students := self.having(status, position):
+                    yield f"{where}{fate}: {_ids(students)}."
+
+    def notes_on_review(self) -> Iterator[str]:
+        for position, assignment in enumerate(self.assignments):
+            if waiting := self.having("review", position):
+                yield f"Not final. Awaiting review in {assignment.folder}: {_ids(waiting)}."
+
     def notes_on_totals(self, missing_zero: bool) -> Iterator[str]:
         """Who has no total, and whose rests on a zero that nobody gave."""
-        totalled = {s for s, row in self.standings.items() if self.total(row, missing_zero)}
-        now = datetime.now(UTC)
+        totalled, now = self.totals(missing_zero), datetime.now(UTC)
         for k, (name, assignment) in enumerate(zip(self.names, self.assignments, strict=True)):
             missing = [s for s in self.having("missing", k) if s in totalled]
             if missing:
@@ -152,10 +174,11 @@ class Term:
                     f"{name} counts as 0, since it was not issued to: {_ids(absent)}. To leave it "
                     "out of their totals, issue it to them, and run quizgen override --excuse."
                 )
-        rows = {s: row for s, row in self.standings.items() if s not in totalled}
-        if held := [s for s, row in rows.items() if any(one.status == "held" for one in row)]:
-            yield f"No total, with work that quizgen grade could not mark: {_ids(held)}."
-        if others := [student for student in rows if student not in set(held)]:
+        held = {s for k in range(len(self.assignments)) for s in self.having("held", k)}
+        without = [student for student in self.standings if student not in totalled]
+        if waiting := [student for student in without if student in held]:
+            yield f"No total, with work that quizgen grade could not mark: {_ids(waiting)}."
+        if others := [student for student in without if student not in held]:
             yield f"No total, with no mark that counts (see --missing zero): {_ids(others)}."
         if self.withdrawn:
             yield f"Withdrawn, and left out: {_ids(self.withdrawn)}."
@@ -189,35 +212,30 @@ def _known(assignment: Assignment, earlier: Directory) -> list[Student | None]:
 def _standings(assignment: Assignment, track: Track) -> Iterator[TermResult]:
     held, excused = assignment.held(), set(assignment.excused())
     for student in track(assignment.directory.students, "Exporting"):
-        standing = TermResult("missing", student=student)
         if student in excused or student in held:
-            yield standing._replace(status="excused" if student in excused else "held")
+            yield TermResult("excused" if student in excused else "held", student=student)
         elif marks := assignment.marks_of(student):
             yield TermResult("review" if marks.awaiting_review else "graded", marks.points, student)
         else:
-            yield standing
+            yield TermResult("missing", student=student)
 
 
 def export_term(term: Term, format: MarksFormat, *, missing_zero: bool = False) -> bytes:
     """Each assignment's points and the total, for the students who have one."""
-    totals = {s: t for s, row in term.standings.items() if (t := term.total(row, missing_zero))}
-    if format == "json":
-        records = [json.dumps(_record(term, student, total)) for student, total in totals.items()]
-        return ("[\n" + ",\n".join(records) + "\n]\n").encode()
-    names = term.names
-    header = ["student", "name", "section", *names, "points", "possible", "percent", "status"]
-    rows: list[Sequence[Cell]] = [[*header, "dropped"]]
-    for student, total in totals.items():
-        standings = term.standings[student]
-        rows.append(
-            [
-                *(student.id, student.name, ", ".join(student.sections)),
-                *(one.points if one.is_marked else one.status for one in standings),
-                *(total.points, total.possible, 100 * total.points / total.possible),
-                *(_status(standings), ", ".join(names[k] for k in total.dropped)),
-            ]
-        )
-    return (workbook_bytes if format == "xlsx" else csv_bytes)(rows)
+    totals = term.totals(missing_zero).items()
+    header = ["student", "name", "section", *term.names, "points", "possible", "percent", "status"]
+    rows: list[Sequence[Cell]] = [[*header, "dropped"], *(_row(term, *each) for each in totals)]
+    return file_of(format, (_record(term, *each) for each in totals), rows)
+
+
+def _row(term: Term, student: Student, total: TermTotal) -> list[Cell]:
+    standings = term.standings[student]
+    return [
+        *(student.id, student.name, ", ".join(student.sections)),
+        *(one.points if one.is_marked else one.status for one in standings),
+        *(total.points, total.possible, 100 * total.points / total.possible),
+        *(_status(standings), ", ".join(term.names[k] for k in total.dropped)),
+    ]
 
 
 def _status(standings: Sequence[TermResult]) -> str:

@@ -8,7 +8,7 @@ from quizgen.course.report.analysis import Report
 from quizgen.course.report.copying import BorrowedKeys
 from quizgen.render.markup import escape
 from quizgen.terminal.text import show
-from quizgen.words import listed
+from quizgen.words import listed, one_line
 
 _MOST_LINES, _LONGEST_BAR = 5, 30
 
@@ -57,4 +57,4 @@ def _first(lines: Sequence[str]) -> list[str]:
 def _section(console: Console, title: str, lines: Iterable[str], otherwise: str) -> None:
     console.print()
     show(console, f"**{title}**")
-    show(console, "\n".join(f"- {' '.join(line.split())}" for line in lines) or otherwise, indent=2)
+    show(console, "\n".join(f"- {one_line(line)}" for line in lines) or otherwise, indent=2)

@@ -17,12 +17,12 @@ from quizgen.cli.common import example
 from quizgen.cli.console import progress, say
 from quizgen.cli.course.common import FolderArgument, SectionOption, opened, points_in
 from quizgen.errors import QuizgenError
-from quizgen.words import counted, listed
+from quizgen.words import counted
 
 if TYPE_CHECKING:
     from quizgen.course.assignment import Assignment
     from quizgen.course.roster.students import Student
-    from quizgen.export.term import Term, TotalRule
+    from quizgen.export.term import TotalRule
 
 app = typer.Typer()
 
@@ -190,7 +190,7 @@ def export(
         notes = [f"Wrote {out}."] if out else []
         if section and not gradebook:
             term.limit_to(in_section(list(term.standings), section))
-        if gradebook:
+        if gradebook and out:
             upload = fill_gradebook(
                 term,
                 gradebook,
@@ -202,12 +202,9 @@ def export(
                 out_of=list(map(points_in, out_of or ())),
                 existing=existing,
             )
-            content, students = upload.content, counted(upload.students, "student")
-            how = f'Import {out} into {upload.lms} as it is: {students}, in "{upload.column}".'
-            if upload.is_worksheet:
-                how = f'Give {out} as it is to Moodle\'s "Upload grading worksheet": {students}.'
             is_total_alone = len(column or ()) == 1 < len(folders)
-            notes = [*([] if is_total_alone else _unmarked(term, zero)), *upload.notes, how]
+            unmarked = () if is_total_alone else term.notes_on_unmarked(zero)
+            content, notes = upload.content, [*unmarked, *upload.notes, upload.how_to_import(out)]
             if (drop_lowest or weights) and not (total_column or is_total_alone):
                 notes.append("No total is in it. To upload one, name its --total-column.")
         elif len(folders) > 1 or weights:
@@ -215,18 +212,11 @@ def export(
             notes = [*term.notes_on_totals(zero), *notes]
         else:
             content = export_marks(assignments[0], format, missing_zero=zero, section=section)
-            notes = [*_unmarked(term, zero), *notes]
-        for position, assignment in enumerate(assignments):
-            if waiting := [student.id for student in term.having("review", position)]:
-                notes.append(
-                    f"Not final. Awaiting review in {assignment.folder}: {listed(waiting)}."
-                )
-        inputs = [
-            *(path for each in assignments for path in each.inputs),
-            *filter(None, [gradebook]),
-        ]
+            notes = [*term.notes_on_unmarked(zero), *notes]
+        notes += term.notes_on_review()
+        inputs = [path for each in assignments for path in each.inputs]
     if out:
-        write_file(out, content, inputs=inputs)
+        write_file(out, content, inputs=[*inputs, *filter(None, [gradebook])])
     else:
         sys.stdout.buffer.write(content.removeprefix(codecs.BOM_UTF8))
         sys.stdout.flush()
@@ -242,18 +232,3 @@ def _total_rule(folders: list[Path], drop_lowest: int, weights: str, keep: list[
             raise QuizgenError(f"--keep {folder} is not one of the assignments given.")
     worths = [points_in(text) for text in re.split(r"[,;:%\s]+", weights) if text]
     return TotalRule(drop_lowest, worths, {places.index(folder.resolve()) for folder in keep})
-
-
-def _unmarked(term: Term, zero: bool) -> Iterator[str]:
-    fates = {
-        "held": "Left out, with work that quizgen grade could not mark",
-        "missing": "Counted as 0, with no mark"
-        if zero
-        else "Left out, with no mark (see --missing zero)",
-        "excused": "Left out, as excused",
-    }
-    for position, name in enumerate(term.names):
-        where = f"{name}: " if len(term.assignments) > 1 else ""
-        for status, fate in fates.items():
-            if students := [student.id for student in term.having(status, position)]:
-                yield f"{where}{fate}: {listed(students)}."

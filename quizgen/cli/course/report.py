@@ -7,7 +7,7 @@ import typer
 
 from quizgen.cli.common import example
 from quizgen.cli.console import progress, say
-from quizgen.cli.course.common import FolderArgument
+from quizgen.cli.course.common import FolderArgument, opened
 
 app = typer.Typer()
 
@@ -21,14 +21,11 @@ def report(
     ] = None,
 ) -> None:
     """Show what the class misunderstood, here and as an HTML page."""
-    from quizgen.course.assignment import open_assignment
-    from quizgen.course.marks import mark_saved_answers
     from quizgen.course.report import class_report, write_report
     from quizgen.terminal.report_summary import show_report
     from quizgen.terminal.text import make_console
 
-    with open_assignment(folder) as assignment:
-        mark_saved_answers(assignment, progress)
+    with opened(folder) as assignment:
         found = class_report(assignment, progress)
         page = write_report(assignment, found, out)
     show_report(make_console(), found)

@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING
 from quizgen.course.report.difficulty import Difficulty
 from quizgen.course.report.responses import PartOutcome
 from quizgen.render.characters import printable
+from quizgen.words import cut_short
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
@@ -40,9 +41,8 @@ def outcomes(parts: Sequence[Difficulty]) -> str:
             shares = [100 * part.outcomes[outcome] / part.students for outcome in PartOutcome]
             spans = [(sum(shares[:k]), share) for k, share in enumerate(shares)]
             axes.broken_barh(spans, (row - 0.4, 0.8), fc=[each.colour for each in PartOutcome])
-        labels = [printable(part.place.label) for part in parts]
-        short = [t if len(t) <= _LONGEST_LABEL else t[: _LONGEST_LABEL - 1] + "…" for t in labels]
-        axes.set_yticks(range(len(parts)), short)
+        labels = [cut_short(printable(part.place.label), _LONGEST_LABEL) for part in parts]
+        axes.set_yticks(range(len(parts)), labels)
         axes.set_ylim(len(parts) - 0.5, -0.5)
         axes.grid(axis="x")
     return out.getvalue()

@@ -13,36 +13,22 @@ from quizgen.render.paper.content import part_label
 
 
 class PartOutcome(Enum):
-    """How an answer turned out. The values are the report's words."""
+    """How an answer turned out, with the report's words and colour for it."""
 
-    RIGHT = "right"
-    FOLLOWED = "followed through"
-    NEAR = "near miss"
-    PARTLY = "partly right"
-    NAMED = "named mistake"
-    OTHER = "other wrong answer"
+    # Most of the colours are Okabe and Ito's, which stay apart for colour-blind readers.
+    RIGHT = "right", "#0072b2"
+    FOLLOWED = "followed through", "#8ecbee"
+    NEAR = "near miss", "#009e73"
+    PARTLY = "partly right", "#a5dcc0"
+    NAMED = "named mistake", "#d55e00"
+    OTHER = "other wrong answer", "#f0c060"
     # A person gave nothing, on paper or for a written answer.
-    NO_CREDIT = "no credit"
-    BLANK = "blank"
-    PENDING = "awaiting review"
+    NO_CREDIT = "no credit", "#8a5a2b"
+    BLANK = "blank", "#c8c8cc"
+    PENDING = "awaiting review", "#cc79a7"
 
-    @property
-    def colour(self) -> str:
-        return _COLOURS[self]
-
-
-# Most are Okabe and Ito's, which stay apart for colour-blind readers.
-_COLOURS = {
-    PartOutcome.RIGHT: "#0072b2",
-    PartOutcome.FOLLOWED: "#8ecbee",
-    PartOutcome.NEAR: "#009e73",
-    PartOutcome.PARTLY: "#a5dcc0",
-    PartOutcome.NAMED: "#d55e00",
-    PartOutcome.OTHER: "#f0c060",
-    PartOutcome.NO_CREDIT: "#8a5a2b",
-    PartOutcome.BLANK: "#c8c8cc",
-    PartOutcome.PENDING: "#cc79a7",
-}
+    def __init__(self, words: str, colour: str) -> None:
+        self.words, self.colour = words, colour
 
 
 class ReportPlace(NamedTuple):
@@ -67,11 +53,7 @@ class ReportPlace(NamedTuple):
         return self._replace(part="", letter="")
 
     def __str__(self) -> str:
-        return (
-            f"{self.label} “{self.title}”"
-            if self.part
-            else f"Question {self.number} “{self.title}”"
-        )
+        return f"{'' if self.part else 'Question '}{self.label} “{self.title}”"
 
 
 class ReportedPart(NamedTuple):

@@ -4,41 +4,45 @@ Its headings are translated, so columns are found by their order and contents.
 """
 
 import re
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from fractions import Fraction
 
 from quizgen.course.assignment import Assignment
 from quizgen.course.intake.origins import return_addresses
 from quizgen.course.intake.worksheet import PARTICIPANT, headed, time_columns
-from quizgen.course.roster.students import OTHER, Student
+from quizgen.course.roster.reading import person_in
+from quizgen.course.roster.students import OTHER, Directory, Student
 from quizgen.course.roster.tables import Table
 from quizgen.course.store import Marks
 from quizgen.errors import QuizgenError
-from quizgen.export.lms import Lms, number_in
+from quizgen.export.lms.base import GradebookRow, Lms, number_in
+from quizgen.export.lms.gradebooks import Moodle
 from quizgen.words import counted, points_text
 
-_OUR_COMMENT = re.compile(r"[\d.]+ of [\d.]+\. (Question 1: |Your instructor set|No work).*")
+# A comment that is empty, or that an earlier export wrote.
+_OURS = re.compile(r"|[\d.]+ of [\d.]+\. (Question 1: |Your instructor set|No work).*")
 _NO = ("no", "nein", "non", "nee", "não", "nej", "nie", "нет", "いいえ", "否")
 
 
-class MoodleWorksheet(Lms):
+class MoodleWorksheet(Moodle):
     """One assignment's worksheet, whose only grade column is whatever is being exported."""
 
-    name = "Moodle"
     heading = re.compile("(?!)")
     why_locked = "their grade is locked, or overridden in the gradebook", "Lift that in Moodle"
+    how_to_import = 'Give {file} as it is to Moodle\'s "Upload grading worksheet": {students}.'
+    # A worksheet drops trailing zeros, unlike Moodle's gradebook.
+    places_shown = Lms.places_shown
 
-    def __init__(self, table: Table) -> None:
-        super().__init__(headed(table))
+    def __init__(self, table: Table, content: bytes) -> None:
+        super().__init__(headed(table), content)
         self.people.pop(OTHER, None)
-        header, rows = self.table.header, [cells for _, cells in self.table.rows]
+        header, rows = self.table.header, self.rows
         columns = [[cells[k].strip() for cells in rows] for k in range(len(header))]
         is_listed = bool(rows and header) and all(map(PARTICIPANT.fullmatch, columns[0]))
         # When the submission, if there can be one, and then the grade were last changed.
         self._times = time_columns(header, columns) if is_listed else []
         same = [k for k in range(min(self._times, default=0)) if len(set(columns[k])) == 1]
         self._maximum = max((k for k in same if number_in(columns[k][0])), default=0)
-        self.grade_column = self._maximum - 1
 
     def recognised(self) -> bool:
         if self._times and not self._maximum:
@@ -47,8 +51,13 @@ class MoodleWorksheet(Lms):
             )
         return bool(self._times)
 
+    def columns(self, wanted: Sequence[str], assignments: int) -> list[int]:
+        if max(len(wanted), assignments) > 1:
+            raise QuizgenError("A grading worksheet is for one assignment. Export each on its own.")
+        return [self._maximum - 1]
+
     def maximum(self, column: int) -> Fraction | None:
-        return number_in(self.table.rows[0][1][self._maximum])
+        return number_in(self.rows[0][self._maximum])
 
     def is_locked(self, cells: Sequence[str], column: int) -> bool:
         """By "Grade can be changed", which stands just before the times."""
@@ -59,36 +68,35 @@ class MoodleWorksheet(Lms):
         between = range(self._times[0] + 1, self._times[-1])
         return [k for k in range(len(self.table.header)) if k not in between]
 
-    def must_quote(self, cell: str) -> bool:
-        return " " in cell
-
-    def decimal_mark(self) -> str:
-        return "."
-
-    def participants(
-        self, assignment: Assignment, rows: Sequence[Sequence[str]], named: Sequence[Student | None]
-    ) -> list[Student | None]:
+    def _matched(self, directory: Directory, assignment: Assignment) -> list[GradebookRow]:
         """Blind marking hides the names, but the numbers are those of the graded submissions."""
         known = {a.number: s for s, a in return_addresses(assignment).items() if a.lms == "moodle"}
-        found = [known.get(re.sub(r"\D", "", cells[0])) for cells in rows]
-        pairs = list(zip(named, found, strict=True))
-        submitted = set(known.values())
-        if any(by_name in submitted and by_name != by_number for by_name, by_number in pairs):
-            raise QuizgenError(
-                "Its participant numbers are not those of the graded submissions, so it is another "
-                "assignment's worksheet. Download this assignment's."
-            )
-        return [by_name or by_number for by_name, by_number in pairs]
+        people = [person_in(cells, self.people) for cells in self.rows]
+        submitted, rows = set(known.values()), []
+        for cells, person, by_name in zip(self.rows, people, directory.match(people), strict=True):
+            by_number = known.get(self.participant_number(cells))
+            if by_name in submitted and by_name != by_number:
+                raise QuizgenError(
+                    "Its participant numbers are not those of the graded submissions, so it is "
+                    "another assignment's worksheet. Download this assignment's."
+                )
+            rows.append(GradebookRow(cells, person, by_name or by_number))
+        return rows
 
-    def with_comment(self, cells: list[str], assignment: Assignment, marks: Marks | None) -> bool:
-        """Writes the comment, and says so, unless a person has written one there."""
-        position = self._times[-1] + 1
-        if position >= len(self.table.header):
-            return False
-        if cells[position].strip() and not _OUR_COMMENT.fullmatch(cells[position].strip()):
-            return False
-        cells[position] = _comment(assignment, marks)
-        return True
+    def participant_number(self, cells: Sequence[str]) -> str:
+        return re.sub(r"\D", "", cells[0])
+
+    def finish(self, filled: Mapping[Student, list[str]], assignment: Assignment) -> list[str]:
+        """Writes each student's comment, unless a person has written one."""
+        position, left = self._times[-1] + 1, 0
+        for student, cells in filled.items():
+            if position < len(self.table.header) and _OURS.fullmatch(cells[position].strip()):
+                cells[position] = _comment(assignment, assignment.marks_of(student))
+            else:
+                left += 1
+        why = 'where one is already written, or "Feedback comments" is off'
+        notes = [f"No comment was added for {counted(left, 'student')}, {why}."] if left else []
+        return notes + super().finish(filled, assignment)
 
 
 def _comment(assignment: Assignment, marks: Marks | None) -> str:

@@ -1,75 +1,16 @@
-"""What differs between the gradebooks of the four LMSs. To add one, subclass `Lms`."""
+"""What differs between the gradebooks of the four LMSs."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from fractions import Fraction
 from functools import cached_property
 
+from quizgen.course.assignment import Assignment
 from quizgen.course.roster.columns import squeezed
-from quizgen.course.roster.reading import is_points_row, person_columns
-from quizgen.course.roster.students import CANVAS
-from quizgen.course.roster.tables import Table
+from quizgen.course.roster.reading import is_points_row
+from quizgen.course.roster.students import CANVAS, Student
 from quizgen.errors import QuizgenError
-
-
-class Lms:
-    """A gradebook as an LMS exports it, and the rules for importing it again."""
-
-    name: str
-    # A grade column's heading, with the groups `title` and, where the heading holds it, `maximum`.
-    heading: re.Pattern[str]
-    # Why a cell `is_locked`, and the way forward.
-    why_locked = "", ""
-
-    def __init__(self, table: Table) -> None:
-        self.table = table
-        self.people = person_columns(table)
-        # By position.
-        self.grades = {
-            position: found
-            for position, heading in enumerate(table.header)
-            if position not in self.people.values()
-            and (found := self.heading.fullmatch(heading.strip()))
-        }
-
-    def recognised(self) -> bool:
-        return bool(self.grades)
-
-    def titles(self, column: int) -> list[str]:
-        """What a person may call a grade column, the most natural first."""
-        return [self.grades[column]["title"]]
-
-    def maximum(self, column: int) -> Fraction | None:
-        text = self.grades[column].groupdict().get("maximum") or ""
-        return number_in(re.sub(r",(?=\d{3}(\D|$))", "", text))
-
-    def obstacle(self, wanted: str, column: int | None) -> str:
-        """Why the column that was asked for, if found, can take no marks, or ""."""
-        return ""
-
-    def places_shown(self, cell: str) -> int:
-        """The decimal places to which a grade was rounded. Most LMSs drop trailing zeros."""
-        return max(2, _places(cell))
-
-    def is_locked(self, cells: Sequence[str], column: int) -> bool:
-        """Whether the importer ignores a grade that replaces this one of a row."""
-        return False
-
-    def kept(self, columns: Sequence[int]) -> list[int]:
-        """The columns of the upload."""
-        return sorted({*self.people.values(), *columns})
-
-    def preamble(self) -> list[Sequence[str]]:
-        """The rows that stand between the header and the students."""
-        return []
-
-    def must_quote(self, cell: str) -> bool:
-        return False
-
-    def decimal_mark(self) -> str:
-        rows = [cells for _, cells in self.table.rows]
-        commas = any(re.fullmatch(r"\d+,\d\d?", row[k]) for row in rows for k in self.grades)
-        return "," if commas else "."
+from quizgen.export.lms.base import Lms, number_in, places_in
 
 
 class Canvas(Lms):
@@ -85,15 +26,14 @@ class Canvas(Lms):
     def recognised(self) -> bool:
         return CANVAS in self.people
 
-    def obstacle(self, wanted: str, column: int | None) -> str:
+    def check_takes_marks(self, wanted: str, column: int | None) -> None:
         alike = [k for k in self.grades if squeezed(wanted) in squeezed(self.table.header[k])]
         for k in alike if column is None else [column]:
             if words := re.search("(Current|Final) (Score|Points|Grade)", self.table.header[k]):
-                return (
+                raise QuizgenError(
                     f'Canvas skips the column "{self.table.header[k]}" on import, because its '
                     f'title has "{words[0]}". Rename the assignment in Canvas, and download again.'
                 )
-        return ""
 
     def is_locked(self, cells: Sequence[str], column: int) -> bool:
         return cells[column].strip() == "N/A"
@@ -108,7 +48,7 @@ class Canvas(Lms):
         return sorted({*super().kept(columns), *extra})
 
     def preamble(self) -> list[Sequence[str]]:
-        return [cells for _, cells in self.table.rows[:2] if not cells[self.people[CANVAS]].strip()]
+        return [cells for cells in self.rows[:2] if not cells[self.people[CANVAS]].strip()]
 
 
 class Brightspace(Lms):
@@ -160,13 +100,12 @@ class Moodle(Lms):
     def recognised(self) -> bool:
         return bool(self.grades or self._other_displays(""))
 
-    def obstacle(self, wanted: str, column: int | None) -> str:
+    def check_takes_marks(self, wanted: str, column: int | None) -> None:
         if column is None and self._other_displays(wanted if self.grades else ""):
-            return (
+            raise QuizgenError(
                 "This export has no grades in points. In Moodle, export again with "
                 '"Real" ticked under "Grade export display types".'
             )
-        return ""
 
     def places_shown(self, cell: str) -> int:
         # The instructor picks one number of places for the whole export.
@@ -174,7 +113,7 @@ class Moodle(Lms):
 
     @cached_property
     def _most_places(self) -> int:
-        places = (_places(cells[k].strip()) for _, cells in self.table.rows for k in self.grades)
+        places = (places_in(cells[k]) for cells in self.rows for k in self.grades)
         # A workbook's numbers have lost their trailing zeros.
         return max([0 if self.table.header_line else 1, *places])
 
@@ -195,23 +134,6 @@ class Moodle(Lms):
     def decimal_mark(self) -> str:
         return "."
 
-
-def recognise(table: Table) -> Lms:
-    for kind in (Canvas, Brightspace, Blackboard, Moodle):
-        if (lms := kind(table)).recognised():
-            return lms
-    raise QuizgenError(
-        "This is not a gradebook from Canvas, Moodle, Brightspace or Blackboard with a column of "
-        "points. Download one and use it as it is, or export with --format csv."
-    )
-
-
-def _places(cell: str) -> int:
-    decimals = re.search(r"[.,](\d+)$", cell)
-    return len(decimals[1]) if decimals else 0
-
-
-def number_in(cell: str) -> Fraction | None:
-    """The last point or comma is the decimal mark, as Canvas has it."""
-    found = re.fullmatch(r"(-?\d[\d.,]{0,20}?)(?:[.,](\d{1,20}))?", cell.strip())
-    return Fraction(f"{re.sub('[.,]', '', found[1])}.{found[2] or 0}") if found else None
+    def finish(self, filled: Mapping[Student, list[str]], assignment: Assignment) -> list[str]:
+        note = "In Moodle's import, choose the separator that you exported with."
+        return [] if self.table.delimiter == "," else [note]
