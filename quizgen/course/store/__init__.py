@@ -3,7 +3,7 @@
 Others use the names below. `quizgen.course.assignment` is the usual way in.
 """
 
-from quizgen.course.store.database import FILE_NAME, StoreError
+from quizgen.course.store.database import FILE_NAME
 from quizgen.course.store.queries import DealtVariant, PackedMarks, PackedProblem, Store
 from quizgen.course.store.records import (
     MISPLACED,
@@ -21,6 +21,7 @@ from quizgen.course.store.records import (
     StudentFile,
 )
 from quizgen.course.store.sittings import SavedAnswer, SittingRecord
+from quizgen.database import StoreError
 
 __all__ = [
     "FILE_NAME",

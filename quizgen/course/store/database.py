@@ -9,16 +9,13 @@ from pathlib import Path
 from typing import Self
 
 from quizgen.course.store.migrations import MIGRATIONS
+from quizgen.database import StoreError
 from quizgen.errors import QuizgenError
 from quizgen.files import ASSIGNMENT_FILE, check_private
 
 FILE_NAME = ASSIGNMENT_FILE
 _SECONDS_TO_WAIT = 60
 Statement = tuple[str, tuple[object, ...]]
-
-
-class StoreError(QuizgenError):
-    """The file is damaged, busy, read-only or from a newer release."""
 
 
 class Database:

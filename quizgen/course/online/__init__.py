@@ -1,0 +1,66 @@
+"""The rules of answering online, with no pages: who may answer, what they can do, and its marking.
+
+Others use the names below.
+"""
+
+from quizgen.course.answering import (
+    AnswerField,
+    Refusal,
+    SittingClosed,
+    Typed,
+    attempts_left,
+    check,
+    fields_of,
+    finish,
+    hand_in,
+    is_checked,
+    is_locked,
+    restart,
+    results_of,
+    save,
+    stamp,
+    start,
+)
+from quizgen.course.marks.saved import (
+    mark_saved_answers,
+    mark_sitting,
+    mark_when_due,
+    marks_as_checked,
+    students_to_mark,
+)
+from quizgen.course.sitting import (
+    OnlineSitting,
+    came_after_sitting,
+    field_name,
+    mark_is_released,
+    sitting_of,
+)
+
+__all__ = [
+    "AnswerField",
+    "OnlineSitting",
+    "Refusal",
+    "SittingClosed",
+    "Typed",
+    "attempts_left",
+    "came_after_sitting",
+    "check",
+    "field_name",
+    "fields_of",
+    "finish",
+    "hand_in",
+    "is_checked",
+    "is_locked",
+    "mark_is_released",
+    "mark_saved_answers",
+    "mark_sitting",
+    "mark_when_due",
+    "marks_as_checked",
+    "restart",
+    "results_of",
+    "save",
+    "sitting_of",
+    "stamp",
+    "start",
+    "students_to_mark",
+]
