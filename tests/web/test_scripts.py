@@ -4,7 +4,7 @@ import re
 
 import pytest
 
-from quizgen.course.marks import mark_saved_answers
+from quizgen.course.online import mark_saved_answers
 
 expect = pytest.importorskip("playwright.sync_api").expect
 expect.set_options(timeout=20_000)
@@ -103,6 +103,21 @@ def test_ticked_boxes_are_saved(site, tab):
     with site.open() as quiz:
         mark_saved_answers(quiz)
     assert site.points() == {"s001": 2}
+
+
+def test_without_script_ticked_boxes_can_be_cleared(site, browser, on_loopback):
+    address = on_loopback(site.issue(questions="questions: [kinds]").app)
+    with browser.new_context(java_script_enabled=False) as context:
+        page = context.new_page()
+        page.goto(address + site.link("s001"))
+        page.goto(f"{address}/assignments/quiz")
+        for is_ticked in (True, False):
+            for option in ("Mean", "Variance"):
+                page.get_by_label(option).set_checked(is_ticked)
+            with page.expect_navigation():
+                page.get_by_role("button", name="Hand in").click()
+            assert site.points() == {"s001": 1 if is_ticked else 0}
+    assert not site.quiz("s001").soup.select("input[checked]")
 
 
 def test_practice_by_keyboard(site, tab):

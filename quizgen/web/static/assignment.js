@@ -11,7 +11,7 @@ class Field {
   constructor(element) {
     this.element = element;
     this.name = element.dataset.field;
-    this.inputs = [...element.querySelectorAll("input, textarea")];
+    this.inputs = [...element.querySelectorAll("input:not([hidden]), textarea")];
     this.isChoice = ["radio", "checkbox"].includes(this.inputs[0].type);
     this.seen = element.dataset.seen;
     this.refused = element.dataset.refused;
