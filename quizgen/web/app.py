@@ -11,7 +11,7 @@ from flask import Flask, Response, abort, g, redirect, request, url_for
 from werkzeug.exceptions import HTTPException
 
 from quizgen.bank import Bank, load_bank
-from quizgen.course.store import StoreError
+from quizgen.database import StoreError
 from quizgen.errors import QuizgenError
 from quizgen.web import access, layout, limits, lock, lti
 from quizgen.web.course import LOG, Course

@@ -8,7 +8,7 @@ from pathlib import Path
 from markupsafe import Markup
 
 from quizgen.course.assignment import open_assignment
-from quizgen.course.marks.saved import mark_when_due, students_to_mark
+from quizgen.course.online import mark_when_due, students_to_mark
 from quizgen.errors import QuizgenError
 from quizgen.web.lock import holding
 

@@ -14,7 +14,7 @@ from typing import Any
 
 from flask import Flask
 
-from quizgen.course.marks.saved import mark_when_due, students_to_mark
+from quizgen.course.online import mark_when_due, students_to_mark
 from quizgen.errors import QuizgenError
 from quizgen.web.course import LOG, Course
 from quizgen.web.lock import alone_among_processes, holding, in_turns

@@ -11,11 +11,10 @@ from flask import Response, abort, request
 from markupsafe import Markup
 
 from graders import ReadError
-from quizgen.course import answering
-from quizgen.course.answering import AnswerField, Refusal, Typed, stamp
+from quizgen.course import online
 from quizgen.course.assignment import Paper
 from quizgen.course.deadline import Deadline, duration_text
-from quizgen.course.sitting import OnlineSitting
+from quizgen.course.online import AnswerField, OnlineSitting, Refusal, Typed, stamp
 from quizgen.practice.messages import coaching
 from quizgen.problems.result import PartResult
 from quizgen.render.html.environment import macro
@@ -62,12 +61,12 @@ def field_states(
 ) -> dict[str, FieldState]:
     """A field whose text was refused goes on showing that text, so that nothing typed is lost."""
     items = {field.item.question.id: field.item for field in fields.values()}
-    results_in = cache(lambda question: answering.results_of(sitting, items[question]))
+    results_in = cache(lambda question: online.results_of(sitting, items[question]))
     states = {}
     for name in names:
         field, saved, refused = fields[name], sitting.answer(name), (refusals or {}).get(name, "")
         results = results_in(field.item.question.id) if saved.tries else {}
-        locked = answering.is_locked(sitting, field, results)
+        locked = online.is_locked(sitting, field, results)
         text = typed.texts[name] if typed and refused and not locked else saved.text
         reading, seen = reading_html(field.rules, text), stamp(name, saved.text)
         if refused:
@@ -102,8 +101,8 @@ def _verdict(
             "verdict",
             messages=messages,
             points=points,
-            earlier=saved.tries[-1] if result and not answering.is_checked(saved) else "",
-            left=None if field.rules.kind == "text" else answering.attempts_left(sitting, field),
+            earlier=saved.tries[-1] if result and not online.is_checked(saved) else "",
+            left=None if field.rules.kind == "text" else online.attempts_left(sitting, field),
             locked=locked,
         )
     )
@@ -118,7 +117,7 @@ def sheet_page(
 ) -> str:
     """`file_address` is given a question's number and the name of one of its files."""
     fields, comma = (
-        answering.fields_of(paper, sitting.plan.decimal_comma),
+        online.fields_of(paper, sitting.plan.decimal_comma),
         sitting.plan.decimal_comma,
     )
     questions = []

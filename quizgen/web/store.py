@@ -9,7 +9,7 @@ from pathlib import Path
 from sqlite3 import Connection
 
 from quizgen.course.roster.students import Person
-from quizgen.course.store.database import Database
+from quizgen.database import Database
 
 
 @dataclass(frozen=True)
@@ -36,11 +36,10 @@ class Account:
 class CourseFile(Database):
     """A private SQLite file in a course's folder, which is made when it is first opened."""
 
+    file_name: str
+
     def __init__(self, folder: Path) -> None:
-        super().__init__(folder, create=True)
-        if not self.version:
-            with self.transaction(write=True):
-                self.migrate()
+        super().__init__(folder / self.file_name)
 
     def setting(self, name: str) -> str:
         rows = self._rows("SELECT value FROM settings WHERE name = ?", name)
@@ -67,7 +66,7 @@ class CourseStore(CourseFile):
     """Reads and writes accounts. A seat ties an account to a student of one assignment."""
 
     file_name = "server.sqlite"
-    migrations = (_version_1,)
+    migrations = ([_version_1],)
 
     def account(self, number: int) -> Account | None:
         return next(iter(self._accounts("number = ?", number)), None)

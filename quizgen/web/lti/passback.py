@@ -15,8 +15,7 @@ from datetime import UTC, datetime
 from typing import Any
 
 from quizgen.course.assignment import Assignment
-from quizgen.course.marks.saved import marks_as_checked
-from quizgen.course.sitting import mark_is_released
+from quizgen.course.online import mark_is_released, marks_as_checked
 from quizgen.errors import QuizgenError
 from quizgen.web.course import LOG
 from quizgen.web.lock import in_turns

@@ -54,7 +54,7 @@ class LtiStore(CourseFile):
     """Finds records by the values of their fields. Removing one removes all that belongs to it."""
 
     file_name = "lti.sqlite"
-    migrations = (_version_1,)
+    migrations = ([_version_1],)
 
     def serve(self) -> None:
         super().serve()

@@ -6,14 +6,20 @@ from contextlib import contextmanager, suppress
 from flask import Blueprint, abort, g, redirect, request, url_for
 from flask.typing import ResponseReturnValue
 
-from quizgen.course import answering
-from quizgen.course.answering import AnswerField, SittingClosed, Typed
+from quizgen.course import online
 from quizgen.course.assignment import Assignment
 from quizgen.course.feedback import feedback_of
-from quizgen.course.marks.saved import mark_sitting, mark_when_due
+from quizgen.course.online import (
+    AnswerField,
+    OnlineSitting,
+    SittingClosed,
+    Typed,
+    mark_sitting,
+    mark_when_due,
+    sitting_of,
+)
 from quizgen.course.roster.students import Student
-from quizgen.course.sitting import OnlineSitting, sitting_of
-from quizgen.course.store import StoreError
+from quizgen.database import StoreError
 from quizgen.web import sheet
 from quizgen.web.access import current_account, current_course
 from quizgen.web.course import LOG
@@ -46,7 +52,7 @@ def _on_disk(assignment: Assignment) -> Iterator[None]:
 
 
 def _fields(assignment: Assignment, student: Student) -> dict[str, AnswerField]:
-    return answering.fields_of(assignment.paper(student), assignment.plan.decimal_comma)
+    return online.fields_of(assignment.paper(student), assignment.plan.decimal_comma)
 
 
 @blueprint.get("/about")
@@ -72,7 +78,7 @@ def show(name: str) -> ResponseReturnValue:
         return _front_page(name, sitting), 503 if "Sec-Purpose" in request.headers else 200
     if sitting.phase == "ready":
         with _on_disk(assignment):
-            sitting = answering.start(assignment, student)
+            sitting = online.start(assignment, student)
     if sitting.phase == "open":
         return _form_page(name, assignment, sitting)
     if sitting.phase == "closed":
@@ -98,7 +104,7 @@ def _form_page(
     refusals: Mapping[str, str] | None = None,
 ) -> str:
     paper = assignment.paper(sitting.student)
-    fields = answering.fields_of(paper, sitting.plan.decimal_comma)
+    fields = online.fields_of(paper, sitting.plan.decimal_comma)
     handed_in = sitting.record.handed_in
     return sheet.sheet_page(
         sitting,
@@ -122,12 +128,12 @@ def post(name: str) -> ResponseReturnValue:
     address, button = url_for(".show", name=name), request.form.get("do", "hand in")
     try:
         with _on_disk(assignment):
-            sitting, refusals = answering.save(assignment, student, fields, typed, g.arrived)
+            sitting, refusals = online.save(assignment, student, fields, typed, g.arrived)
             if sitting.is_immediate:
                 asked = _to_check(fields, button)
-                answering.check(assignment, student, _without(asked, refusals), sitting.now)
+                online.check(assignment, student, _without(asked, refusals), sitting.now)
             if button == "hand in" and not refusals.keys() - _locked(refusals):
-                answering.hand_in(assignment, student, sitting.now)
+                online.hand_in(assignment, student, sitting.now)
             else:
                 mark_when_due(assignment, student)
     except SittingClosed as error:
@@ -174,9 +180,9 @@ def save(name: str) -> ResponseReturnValue:
     fields, typed = _fields(assignment, student), sheet.typed_in_request()
     try:
         with _on_disk(assignment):
-            sitting, refusals = answering.save(assignment, student, fields, typed, g.arrived)
+            sitting, refusals = online.save(assignment, student, fields, typed, g.arrived)
             if asked := _to_check(fields, request.form.get("do", "")):
-                answering.check(assignment, student, _without(asked, refusals), sitting.now)
+                online.check(assignment, student, _without(asked, refusals), sitting.now)
                 sitting = sitting_of(assignment, student)
     except SittingClosed as error:
         abort(410, str(error))
@@ -196,7 +202,7 @@ def confirm_finish(name: str) -> ResponseReturnValue:
 @blueprint.post("/finish")
 def finish(name: str) -> ResponseReturnValue:
     with suppress(SittingClosed):
-        answering.finish(*_own(name))
+        online.finish(*_own(name))
     return redirect(url_for(".show", name=name), 303)
 
 

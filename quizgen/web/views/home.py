@@ -6,7 +6,7 @@ from flask import Blueprint, abort, redirect, request, url_for
 from flask.typing import ResponseReturnValue
 
 from quizgen.course.assignment import Assignment
-from quizgen.course.sitting import OnlineSitting, sitting_of
+from quizgen.course.online import OnlineSitting, sitting_of
 from quizgen.web import access
 from quizgen.web.access import current_course, public
 from quizgen.web.layout import page

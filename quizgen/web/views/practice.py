@@ -17,7 +17,7 @@ from markupsafe import Markup
 from graders import ReadError
 from quizgen.bank import Bank
 from quizgen.course.assignment import Assignment
-from quizgen.course.sitting import sitting_of
+from quizgen.course.online import sitting_of
 from quizgen.practice.commands import COMMANDS, is_stuck, read_command
 from quizgen.practice.history import History
 from quizgen.practice.messages import Message
@@ -176,7 +176,7 @@ def send() -> ResponseReturnValue:
 
 
 def _line() -> str:
-    line = request.form.get("command") or ", ".join(request.form.getlist("line"))
+    line = request.form.get("command") or ", ".join(filter(None, request.form.getlist("line")))
     return (f":calc {request.form.get('sum', '')}" if line == ":calc" else line)[:_LONGEST_LINE]
 
 

@@ -8,8 +8,8 @@ from flask import Blueprint, abort, redirect, request, url_for
 from flask.typing import ResponseReturnValue
 
 from quizgen.course import review
-from quizgen.course.answering import stamp
 from quizgen.course.assignment import Assignment
+from quizgen.course.online import stamp
 from quizgen.course.paper_marks.reading import points_in_cell
 from quizgen.course.review import Case
 from quizgen.course.store import PartMark

@@ -10,13 +10,12 @@ from typing import Any
 from flask import Blueprint, abort, redirect, request, url_for
 from flask.typing import ResponseReturnValue
 
-from quizgen.course import answering, people, review
+from quizgen.course import online, people, review
 from quizgen.course.assignment import Assignment
 from quizgen.course.feedback import feedback_of
-from quizgen.course.marks.saved import mark_when_due
+from quizgen.course.online import OnlineSitting, field_name, mark_when_due, sitting_of
 from quizgen.course.paper_marks.reading import points_in_cell
 from quizgen.course.roster.students import Student
-from quizgen.course.sitting import OnlineSitting, field_name, sitting_of
 from quizgen.course.store import SavedAnswer, SittingRecord
 from quizgen.errors import QuizgenError
 from quizgen.practice.history import HistoryError
@@ -143,7 +142,7 @@ def arrange(name: str) -> ResponseReturnValue:
             case "extra":
                 people.set_extra_time(assignment, student, value, reason=reason)
             case "restart":
-                answering.restart(assignment, student)
+                online.restart(assignment, student)
             case "revoke":
                 course = current_course()
                 course.store.revoke(course.account_of(assignment, student))
@@ -180,7 +179,7 @@ def preview(name: str) -> ResponseReturnValue:
     """A student's own page, on which answers are read and marked, but never stored."""
     assignment, student = student_in_request(name)
     paper, by_script = assignment.paper(student), "by_script" in request.args
-    fields, texts = answering.fields_of(paper, assignment.plan.decimal_comma), {}
+    fields, texts = online.fields_of(paper, assignment.plan.decimal_comma), {}
     for field, text in sheet.typed_in_request().texts.items():
         if field in fields:
             texts[field] = SavedAnswer(text, tries=() if by_script or not text.strip() else (text,))

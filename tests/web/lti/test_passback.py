@@ -7,9 +7,10 @@ from fractions import Fraction
 
 import pytest
 
-from quizgen.course import answering
+from quizgen.course import online
 from quizgen.course.assignment import open_assignment
-from quizgen.course.marks import mark_saved_answers, record_hand_ins
+from quizgen.course.marks import record_hand_ins
+from quizgen.course.online import mark_saved_answers
 from quizgen.course.people import set_excused, set_withdrawn
 from quizgen.course.regrading import regrade
 from quizgen.course.review import override
@@ -94,10 +95,10 @@ def test_an_unchecked_answer_reaches_the_gradebook_only_when_time_is_up(linked, 
     linked.launch(linked.ana(custom={"assignment": "timed"}))
     with open_assignment(linked.folder / "timed") as quiz:
         ana, paper = quiz.student("ana"), quiz.paper("ana")
-        k, fields = int(paper.items[0].problem.values["k"]), answering.fields_of(paper, False)
-        answering.save(quiz, ana, fields, answering.Typed({"next.next": str(k + 1)}))
-        answering.check(quiz, ana, fields)
-        answering.save(quiz, ana, fields, answering.Typed({"next.half": f"{k}/2"}))
+        k, fields = int(paper.items[0].problem.values["k"]), online.fields_of(paper, False)
+        online.save(quiz, ana, fields, online.Typed({"next.next": str(k + 1)}))
+        online.check(quiz, ana, fields)
+        online.save(quiz, ana, fields, online.Typed({"next.half": f"{k}/2"}))
         mark_saved_answers(quiz)
     lms.take_any_token()
     for percent in (60, 100):

@@ -5,10 +5,10 @@ import re
 
 import pytest
 
-from quizgen.course import answering
+from quizgen.course import online
+from quizgen.course.online import mark_is_released
 from quizgen.course.people import set_due, set_extra_time
-from quizgen.course.sitting import mark_is_released
-from quizgen.course.store import StoreError
+from quizgen.database import StoreError
 from quizgen.web.serving import mark_paused_sittings
 from tests.web.conftest import in_days
 
@@ -161,7 +161,7 @@ def test_a_store_that_cannot_be_written_shows_no_question_early(site, monkeypatc
         raise StoreError("The disk is full.")
 
     account = site.issue(f"opens: {in_days(1)}").enter("s001").visitor.get("/you")
-    monkeypatch.setattr(answering, "save", full)
+    monkeypatch.setattr(online, "save", full)
     reply = account.visitor.post("/assignments/quiz", account.hidden() | {"add.sum": "1"})
     assert reply.status == 503 and "The sum" not in reply.text
 
@@ -208,5 +208,6 @@ def test_every_kind_of_answer_and_a_data_file(site):
     reply = page.post({f"kinds.{part}": text for part, text in answers.items()})
     assert len(reply.soup.select("input[checked]")) == 3
     assert reply.soup.textarea.text == "One.\nTwo." and site.points() == {"s001": 5}
+    assert len(reply.post().soup.select("input[checked]")) == 3
     assert reply.follow("the counts").html == problem.files["counts.csv"]
     assert reply.soup.img["alt"] == "The counts"
