@@ -1,10 +1,12 @@
 """Says what kind of wrong an answer is, without giving the key away."""
 
-from collections.abc import Iterator
+import math
+from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from dataclasses import replace
+from itertools import compress, islice
 
-from flint import fmpq
+from flint import arb, fmpq
 
 from graders.answer import Answer, Target
 from graders.compare.formulas import Comparison
@@ -59,43 +61,61 @@ def _about_set(answer: Answer) -> Advice:
 
 
 def _about_numbers(answer: Answer, key: Quantity) -> Iterator[Advice]:
+    """All that could be said, with the most useful first."""
     tolerance, last = answer.tolerance, answer.numbers[-1]
+    is_interval = answer.rules.kind == "interval"
     marks = last.marks(key, tolerance)
     all_rounded = all(all(side.marks(key, tolerance, or_rounded=True)) for side in answer.numbers)
     if not all_rounded and any(all(side.marks(key, tolerance)) for side in answer.numbers):
         yield Advice("unequal-sides", "The sides of your = are not equal. Give one value alone.")
     values = last.value.entries()
+    wrong = {k: value for k, value in enumerate(values, start=1) if not marks[k - 1]}
+    rounded = all(last.marks(key, tolerance, or_rounded=True))
     # Zero is a rounding of every small key, and no sign of a right method.
-    vanished = any(value == 0 and not mark for value, mark in zip(values, marks, strict=True))
-    if vanished and _is_printed_as_zero(last, key, tolerance):
+    vanished = 0 in wrong.values()
+    if vanished and rounded and _is_printed_as_zero(values, key.entries()):
         yield Advice("more-digits", f"The value is small, but not 0. {MORE_DIGITS_FROM_SOFTWARE}")
-    rounded = not vanished and all(last.marks(key, tolerance, or_rounded=True))
     # A whole number that is far off, such as 1 for 0.72, is no such sign either.
-    rounded = rounded and (has_decimal(last.tree) or all(last.marks(key, _TENTH)))
-    if tolerance is EXACT and (rounded or all(last.marks(key, _NEAR))):
+    rounded = rounded and not vanished and (has_decimal(last.tree) or all(last.marks(key, _TENTH)))
+    # Where a key's entries are close together, one in another's place is close too.
+    misordered = _is_misordered(values, key.entries())
+    repeated = not set(_floats(wrong.values())).isdisjoint(_floats(compress(values, marks)))
+    near = not misordered and not repeated and all(last.marks(key, _NEAR))
+    if tolerance is EXACT and (rounded or near):
         yield Advice("not-exact", "This is close, but the exact value is asked for.")
     if rounded:
         yield Advice("more-digits", f"Right so far, but give more digits: {tolerance.describe()}.")
     # Beside a large estimate, any interval at all is close in per cent.
-    if answer.rules.kind != "interval" and all(last.marks(key, _NEAR)):
+    if near and not is_interval:
         if tolerance.kind == "default" and not has_decimal(last.tree):
             yield Advice("not-exact", "This is close, but without decimals it must be exact.")
         yield Advice("more-digits", "This is close. Keep more digits as you work.")
     if all(NumberAnswer(negate(last.tree), answer.budget).marks(key, tolerance)):
         yield Advice("wrong-sign", "Check the sign.")
-    if any(marks) and answer.rules.kind == "interval":
+    listed = ", ".join(map(str, islice(wrong, 8))) + (", ..." if len(wrong) > 8 else "")
+    which = f"{'entries' if len(wrong) > 1 else 'entry'} {listed}" if any(marks) else "the entries"
+    if misordered and len(wrong) > 1:
+        yield Advice("wrong-order", f"Check the order of {which}.")
+    if any(marks) and is_interval:
         yield Advice("some-entries", f"Check the {'upper' if marks[0] else 'lower'} end.")
     if any(marks):
-        wrong = [str(k) for k, mark in enumerate(marks, start=1) if not mark]
-        listed = ", ".join(wrong[:8]) + (", ..." if len(wrong) > 8 else "")
-        yield Advice("some-entries", f"Check {'entries' if wrong[1:] else 'entry'} {listed}.")
+        yield Advice("some-entries", f"Check {which}.")
 
 
-def _is_printed_as_zero(typed: NumberAnswer, key: Quantity, tolerance: Tolerance) -> bool:
-    """Whether it is the key as software prints it, with 0.000 or 0 for a value below 0.0005."""
-    pairs = zip(typed.value.entries(), key.entries(), strict=True)
-    tiny = all(given != 0 or magnitude(wanted) < _PRINTED_AS_ZERO for given, wanted in pairs)
-    return tiny and all(typed.marks(key, tolerance, or_rounded=True))
+def _is_misordered(given: list[Real], wanted: list[Real]) -> bool:
+    """Whether another order of the entries would leave less than a tenth of the error."""
+    typed, key = _floats(given), _floats(wanted)
+    return math.dist(sorted(typed), sorted(key)) < math.dist(typed, key) / 10
+
+
+def _floats(values: Iterable[Real]) -> list[float]:
+    return [float(arb(x)) for x in values]
+
+
+def _is_printed_as_zero(given: list[Real], wanted: list[Real]) -> bool:
+    """Whether each zero stands for a value below 0.0005, which software prints as 0.000 or 0."""
+    pairs = zip(given, wanted, strict=True)
+    return all(typed != 0 or magnitude(key) < _PRINTED_AS_ZERO for typed, key in pairs)
 
 
 def _about_formula(answer: Answer, key: Node) -> Advice:

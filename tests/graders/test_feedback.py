@@ -75,6 +75,23 @@ def test_a_wrong_other_reading_is_not_offered():
     assert not check("3*exp(-4)", "2e-4").other_reading
 
 
+@pytest.mark.parametrize(
+    ("reference", "answer", "tolerance", "said"),
+    [
+        ("[4940.38, 4951.82]", "4951.82, 4940.38", "5 sf", "Check the order of the entries."),
+        ("[4940.38, 4951.82]", "4952, 4940", "default 5 sf", "Check the order of the entries."),
+        ("[4940, 4950]", "4945 + c(5, -5)", "exact", "Check the order of the entries."),
+        ("[1, log(2), 3]", "3, 0.693, 1", None, "Check the order of entries 1, 3."),
+        ("[[1, 2], [3, 4]]", "1 3; 2 4", None, "Check the order of entries 2, 3."),
+        ("[4940.38, 4951.82]", "4940.38, 4940.38", "5 sf", "Check entry 2."),
+        ("[4940.38, 4951.82]", "4940.26, 4951.94", "5 sf", "Keep more digits as you work."),
+        ("[-1, 1]", "1, -1", None, "Check the sign."),
+    ],
+)
+def test_entries_out_of_place_are_not_called_close(reference, answer, tolerance, said):
+    assert check(reference, answer, tolerance=tolerance).feedback.endswith(said)
+
+
 def test_the_length_of_a_vector_is_named():
     assert "a list of 2, but the question asks for a list of 3" in check("[1,2,1]", "1,2").feedback
 
