@@ -9,7 +9,7 @@ from graders.choice import letters_of, share_for
 from graders.errors import Imprecise, MathsError, ReadError, TooHard, TooLong, Undefined, WrongShape
 from graders.intervals import margin_for, written_interval
 from graders.key import LONGEST_REFERENCE, FaultyReference, Key, check, grade_choice, target_of
-from graders.reading import Reading
+from graders.reading import MathsReader, Reading
 from graders.rules import Control, Kind, Rules
 from graders.sets import MOST_MEMBERS, pairs_of
 from graders.verdict import Advice, Status, Verdict
@@ -26,6 +26,7 @@ __all__ = [
     "Key",
     "Kind",
     "MathsError",
+    "MathsReader",
     "ReadError",
     "Reading",
     "Rules",

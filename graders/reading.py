@@ -5,6 +5,7 @@ from typing import Any, NamedTuple
 from graders.syntax.printing import to_reading
 from graders.syntax.reading import read_answer
 from graders.syntax.rewording import as_suggestion
+from graders.syntax.scope import Scope
 from graders.syntax.tree import Node
 
 
@@ -41,3 +42,13 @@ def read_maths(text: str, *args: Any, **options: Any) -> Reading:
     """Takes what `read_answer` does."""
     chain = read_answer(text, *args, **options)
     return Reading(chain.sides, chain.ambiguities)
+
+
+class MathsReader(NamedTuple):
+    """Reads a student's maths. `lists` lets commas separate a vector's entries."""
+
+    scope: Scope
+    lists: bool = False
+
+    def read(self, answer: str) -> Reading:
+        return read_maths(answer, self.scope, self.lists)
