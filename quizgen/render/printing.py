@@ -2,17 +2,19 @@
 
 import re
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from functools import lru_cache, partial
-from itertools import islice
 from math import ceil
 from pathlib import Path
-from typing import Any, Literal, NamedTuple, get_args
+from typing import Literal, NamedTuple, get_args
 
 from quizgen.batch import spread
 from quizgen.errors import QuizgenError
 from quizgen.files import check_private, replacing, write_file
-from quizgen.render.paper.content import PaperSize, PaperWriter, PrintedPaper, SheetKind
+from quizgen.render.paper.content import PrintedPaper, SheetKind
+from quizgen.render.paper.extras import install_command
+from quizgen.render.paper.markdown import MarkdownWriter
+from quizgen.render.paper.writer import PaperSize, PaperWriter
 
 FormatName = Literal["pdf", "html", "markdown"]
 
@@ -54,41 +56,23 @@ class Printed:
     misprinted: tuple[str, ...]
 
 
+class _Job(NamedTuple):
+    """The papers of one document, and which they are if it is one section of a key sheet."""
+
+    kind: SheetKind
+    codes: Sequence[str]
+    which: str = ""
+
+
 class _Typeset(NamedTuple):
     """One paper, its solutions, or a section of the key sheet."""
 
-    stem: str
+    name: str
     who: str
     document: bytes
-    pages: Any
     data_files: Mapping[str, str]
     # Those beyond ASCII, which a font may lack.
-    characters: frozenset[str]
-
-
-def _typeset(
-    papers: PaperSet,
-    format: FormatName,
-    size: PaperSize,
-    kind: SheetKind,
-    job: tuple[list[str], str],
-) -> _Typeset:
-    """A job is one of `_jobs`. This may run in a worker process, so it writes nothing."""
-    (codes, which), writer = job, _writer(format, size)
-    paper, *others = (papers.read(code, kind) for code in codes)
-    if kind == "keys":
-        source = writer.keys([paper, *others], which)
-    else:
-        source = writer.sheet(paper, solved=kind == "solutions")
-    document = writer.document(f"{paper.title_of(kind)}, {paper.corner}", source)
-    return _Typeset(
-        stem=_stem(paper),
-        who=paper.who,
-        document=document,
-        pages=writer.pages_of(document),
-        data_files={name: text for q in paper.questions for name, text in q.files.items()},
-        characters=frozenset(c for c in set(source) if not c.isascii()),
-    )
+    characters: set[str]
 
 
 def print_papers(
@@ -98,115 +82,106 @@ def print_papers(
     format: FormatName = "pdf",
     size: PaperSize = "a4",
     solutions: bool = False,
-    track: Callable[[Sequence[str], str], Iterable[str]] = lambda codes, label: codes,
+    track: Callable[[Sequence[_Job], str], Iterable[_Job]] = lambda jobs, label: jobs,
 ) -> Printed:
-    """`track` wraps each long pass, given the papers' codes and a label."""
+    """`track` wraps each long pass, given its documents and a label."""
     writer, students, markers = _writer(format, size), Path(folder, STUDENTS), Path(folder, MARKERS)
     _refuse_shared_folder(Path(folder))
     _refuse_other_papers(students / "papers", {*papers.codes, *papers.withdrawn_codes})
     _remove_papers(Path(folder), papers.withdrawn_codes)
-    # Solutions left from an earlier run would contradict a corrected key sheet.
-    all_solutions = markers / f"all-solutions{writer.suffix}"
-    solutions = solutions or all_solutions.exists()
-    output = _Output(students, markers, writer.suffix)
+    owners: dict[Path, str] = {}
+    data_files: dict[Path, None] = {}
+    characters: set[str] = set()
 
-    def merged(kind: SheetKind, codes: Sequence[str], path: Path) -> Path:
-        most = _papers_in_a_section(papers.read(codes[0], kind)) if kind == "keys" else 1
-        jobs = _jobs(iter(track(codes, _LABELS[kind])), most, len(codes))
-        done = spread(partial(_typeset, papers, format, size, kind), jobs, ceil(len(codes) / most))
+    def documents(kind: SheetKind) -> Iterator[bytes]:
+        """Writes the files of each paper as it comes."""
+        jobs, typeset = _jobs(papers, kind), partial(_typeset, papers, format, size)
+        for done in spread(typeset, track(jobs, _LABELS[kind]), len(jobs)):
+            characters.update(done.characters)
+            if kind == "solutions":
+                write_file(markers / "solutions" / f"solutions-{done.name}", done.document)
+            elif kind == "paper":
+                write_file(path := students / "papers" / done.name, done.document)
+                owners[path] = done.who
+            for name, text in done.data_files.items():
+                if (path := students / "data" / name) not in data_files:
+                    write_file(path, text)
+                    data_files[path] = None
+            yield done.document
+
+    def merged(kind: SheetKind, path: Path) -> Path:
         with replacing(path) as file:
-            writer.merge(papers.title, (output.keep(kind, each) for each in done), file)
+            writer.merge(papers.title, documents(kind), file)
         return path
 
-    all_papers = merged("paper", papers.codes, students / f"all-papers{writer.suffix}")
-    keys = merged("keys", papers.key_codes, markers / f"key-sheet{writer.suffix}")
-    if solutions:
-        merged("solutions", papers.key_codes, all_solutions)
+    all_papers = merged("paper", students / f"all-papers{writer.suffix}")
+    keys = merged("keys", markers / f"key-sheet{writer.suffix}")
+    # Solutions left from an earlier run would contradict a corrected key sheet.
+    worked = markers / f"all-solutions{writer.suffix}"
+    all_solutions = merged("solutions", worked) if solutions or worked.exists() else None
     table = markers / "marks.csv" if papers.marks_table else None
-    missing = writer.missing_characters("".join(sorted(output.characters)))
+    missing = writer.missing_characters("".join(sorted(characters)))
     return Printed(
-        papers=tuple(output.papers),
+        papers=tuple(owners),
         merged=all_papers,
-        data_files=tuple(output.data_files.values()),
+        data_files=tuple(data_files),
         keys=keys,
-        solutions=all_solutions if solutions else None,
+        solutions=all_solutions,
         marks_table=table,
         kept_marks=table is not None and not _write_blank_table(table, papers.marks_table),
         missing_characters=missing,
-        misprinted=tuple(who for who in output.papers.values() if any(c in missing for c in who)),
+        misprinted=tuple(who for who in owners.values() if any(c in missing for c in who)),
     )
 
 
-@dataclass
-class _Output:
-    """Writes the files of each paper as it comes, and remembers them."""
+def _jobs(papers: PaperSet, kind: SheetKind) -> list[_Job]:
+    codes = papers.codes if kind == "paper" else papers.key_codes
+    if kind != "keys":
+        return [_Job(kind, [code]) for code in codes]
+    most = ceil(_KEYS_IN_A_SECTION / len(papers.read(codes[0], kind).keyed_parts()))
+    if len(codes) <= most:
+        return [_Job(kind, codes)]
+    return [
+        _Job(kind, codes[k : k + most], f"Papers {k + 1:,} to {min(k + most, len(codes)):,}")
+        for k in range(0, len(codes), most)
+    ]
 
-    students: Path
-    markers: Path
-    suffix: str
-    # Whose each is.
-    papers: dict[Path, str] = field(default_factory=dict)
-    data_files: dict[str, Path] = field(default_factory=dict)
-    characters: set[str] = field(default_factory=set)
 
-    def keep(self, kind: SheetKind, done: _Typeset) -> Any:
-        """Returns its pages, for the merged file."""
-        self.characters |= done.characters
-        name = done.stem + self.suffix
-        if kind == "solutions":
-            write_file(self.markers / "solutions" / f"solutions-{name}", done.document)
-        elif kind == "paper":
-            write_file(path := self.students / "papers" / name, done.document)
-            self.papers[path] = done.who
-        for name, text in done.data_files.items():
-            if name not in self.data_files:
-                self.data_files[name] = self.students / "data" / name
-                write_file(self.data_files[name], text)
-        return done.pages
+def _typeset(papers: PaperSet, format: FormatName, size: PaperSize, job: _Job) -> _Typeset:
+    """This may run in a worker process, so it writes nothing."""
+    writer = _writer(format, size)
+    paper, *others = (papers.read(code, job.kind) for code in job.codes)
+    source = writer.keys([paper, *others], job.which) if job.kind == "keys" else writer.sheet(paper)
+    return _Typeset(
+        name=_stem(paper) + writer.suffix,
+        who=paper.who,
+        document=writer.document(f"{paper.heading}, {paper.corner}", source),
+        data_files={name: text for q in paper.questions for name, text in q.files.items()},
+        characters={c for c in set(source) if not c.isascii()},
+    )
 
 
 @lru_cache(maxsize=4)
-def _writer(format: FormatName, size: PaperSize) -> PaperWriter[Any]:
+def _writer(format: FormatName, size: PaperSize) -> PaperWriter:
     """Kept, because Typst takes a while to find the computer's fonts."""
     if size not in get_args(PaperSize):
         raise QuizgenError(f'"{size}" is not a size of paper. Use a4 or letter.')
-    match format:
-        case "pdf":
-            return _pdf_writer(size)
-        case "html":
-            from quizgen.render.paper.html import HtmlWriter
+    if format == "markdown":
+        return MarkdownWriter(size)
+    if format == "html":
+        from quizgen.render.paper.html import HtmlWriter
 
-            return HtmlWriter(size)
-        case "markdown":
-            from quizgen.render.paper.markdown import MarkdownWriter
-
-            return MarkdownWriter()
-    raise QuizgenError(f'"{format}" is not a format. Use pdf, html or markdown.')
-
-
-def _pdf_writer(size: PaperSize) -> PaperWriter[Any]:
+        return HtmlWriter(size)
+    if format != "pdf":
+        raise QuizgenError(f'"{format}" is not a format. Use pdf, html or markdown.')
     try:
         from quizgen.render.paper.pdf import PdfWriter
     except ImportError:
-        from quizgen.render.paper.extras import install_command
-
         raise QuizgenError(
             f"PDF needs quizgen's pdf extra. Install it with:\n    {install_command('pdf')}\n"
             "Or use --format html, and print from a browser."
         ) from None
     return PdfWriter(size)
-
-
-def _papers_in_a_section(paper: PrintedPaper) -> int:
-    return ceil(_KEYS_IN_A_SECTION / sum(len(question.parts) for question in paper.questions))
-
-
-def _jobs(codes: Iterator[str], most: int, count: int) -> Iterator[tuple[list[str], str]]:
-    """The codes of each document's papers, and which they are if the key sheet has sections."""
-    last = 0
-    while section := list(islice(codes, most)):
-        first, last = last + 1, last + len(section)
-        yield section, f"Papers {first:,} to {last:,}" if count > most else ""
 
 
 def _stem(paper: PrintedPaper) -> str:

@@ -7,7 +7,7 @@ from random import Random
 
 from quizgen.errors import QuizgenError
 from quizgen.problems.problem import Problem
-from quizgen.render.paper.content import PrintedPaper, SetQuestion, SheetKind
+from quizgen.render.paper.content import PrintedPaper, SheetKind, printed_question
 from quizgen.render.printing import PaperSet
 from quizgen.template import Template
 
@@ -24,15 +24,15 @@ def worksheet(
     seeds, seen, versions = Random(seed), set[str](), {}
     for version in range(1, count + 1):
         problems = [_fresh(template, seeds, seen) for template in templates]
-        versions[_code(version, problems)] = version, problems
+        versions[_code(version, problems)] = f"Version {version}", problems
 
     def read(code: str, kind: SheetKind) -> PrintedPaper:
-        version, problems = versions[code]
+        name, problems = versions[code]
         questions = tuple(
-            SetQuestion(p.template.id, p.title, p.points, p).printed(number, kind, code)
+            printed_question(p, kind, number, code, p.template.id, p.title, p.points)
             for number, p in enumerate(problems, 1)
         )
-        return PrintedPaper(title, code, f"Version {version}", questions, anonymous=True)
+        return PrintedPaper(kind, title, code, name, questions, anonymous=kind == "paper")
 
     return PaperSet(title, list(versions), list(versions), read)
 

@@ -214,7 +214,7 @@ def test_a_long_key_sheet_is_set_in_sections_and_loses_no_paper(cli, tmp_path, m
 def test_a_worker_can_be_given_the_papers_and_sets_the_same_bytes(quiz, bank):
     with open_assignment(quiz) as assignment:
         for papers in (papers_of(assignment), worksheet([bank["poisson/total"]], seed=1)):
-            job = "pdf", "a4", "solutions", (papers.codes[:1], "")
+            job = "pdf", "a4", printing._Job("solutions", papers.codes[:1])
             here = printing._typeset(papers, *job)
             there = printing._typeset(pickle.loads(cloudpickle.dumps(papers)), *job)
             assert pickle.loads(pickle.dumps(there)) == here

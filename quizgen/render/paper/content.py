@@ -1,11 +1,11 @@
 """What goes on a paper, in the words that every format shares."""
 
 import re
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
 from fractions import Fraction
 from string import ascii_lowercase, ascii_uppercase
-from typing import BinaryIO, Literal, NamedTuple, Protocol, TypeVar
+from typing import Literal, NamedTuple
 
 from quizgen.problems.part import Part
 from quizgen.problems.problem import Problem
@@ -18,14 +18,13 @@ from quizgen.render.paper.answer_space import (
 )
 from quizgen.words import worth
 
-PaperSize = Literal["a4", "letter"]
 # The paper to answer on, its entry on the key sheet, or the paper with its keys and working.
 SheetKind = Literal["paper", "keys", "solutions"]
-Pages = TypeVar("Pages")
 
-KEY_WARNING = "For markers only. Do not hand out."
-SOLUTIONS_WARNING = "For markers, until the papers are handed back."
-
+_WARNINGS = {
+    "keys": "For markers only. Do not hand out.",
+    "solutions": "For markers, until the papers are handed back.",
+}
 _EXACT_AND_DECIMAL = re.compile(r"\$(.{30,}) (\\approx|=) ([^$]+)\$")
 
 
@@ -47,16 +46,14 @@ def shown_key(part: Part) -> str:
     """As Markdown with TeX. A long exact form comes after its decimal."""
     if part.kind == "word":
         return ", or ".join(map(escape, part.accepted))
-    if part.kind in ("number", "vector") and (
-        found := _EXACT_AND_DECIMAL.fullmatch(part.shown_key)
-    ):
-        exact, relation, decimal = found.groups()
+    found = _EXACT_AND_DECIMAL.fullmatch(part.shown_key)
+    if not found or part.kind not in ("number", "vector"):
+        return part.shown_key
+    exact, relation, decimal = found.groups()
+    if part.kind == "vector":
         # A browser cannot break a line between \left and \right.
-        exact = (
-            re.sub(r"^\\left(\(.*)\\right\)$", r"\1)", exact) if part.kind == "vector" else exact
-        )
-        return f"${decimal if relation == '=' else f'{relation} {decimal}'}$, exactly ${exact}$"
-    return part.shown_key
+        exact = re.sub(r"^\\left(\(.*)\\right\)$", r"\1)", exact)
+    return f"${decimal if relation == '=' else f'{relation} {decimal}'}$, exactly ${exact}$"
 
 
 def lettered(part: Part) -> tuple[tuple[str, str], ...]:
@@ -102,45 +99,46 @@ def heading_of(number: int, title: str) -> str:
     return f"{number}. {title}" if title else f"Question {number}"
 
 
-class SetQuestion(NamedTuple):
-    """A problem with the id, title and points that an assignment or a worksheet gives it."""
+def printed_question(
+    problem: Problem,
+    kind: SheetKind,
+    number: int,
+    owner: str,
+    id: str,
+    title: str,
+    points: Fraction,
+) -> PrintedQuestion:
+    """A problem with the id, title and points that an assignment or a worksheet gives it.
 
-    id: str
-    title: str
-    points: Fraction
-    problem: Problem
-
-    def printed(self, number: int, kind: SheetKind, owner: str) -> PrintedQuestion:
-        """`owner` starts the names of its data files, and tells them from other papers'."""
-        problem, is_solved = self.problem, kind != "paper"
-        parts = tuple(
-            PrintedPart(
-                id=part.id,
-                label=f"{number}{part_label(index)}",
-                letter=part_label(index),
-                worth=worth(part.points * self.points / problem.points),
-                space=space_for(part),
-                prompt=part.prompt,
-                instruction=paper_instruction(part),
-                options=lettered(part),
-                key=shown_key(part) if is_solved else "",
-                marking=tuple(_marking(problem, part)) if is_solved else (),
-            )
-            for index, part in enumerate(problem.parts)
+    `owner` starts the names of its data files, and tells them from other papers'.
+    """
+    is_solved = kind != "paper"
+    parts = tuple(
+        PrintedPart(
+            id=part.id,
+            label=f"{number}{part_label(index)}",
+            letter=part_label(index),
+            worth=worth(part.points * points / problem.points),
+            space=space_for(part),
+            prompt=part.prompt,
+            instruction=paper_instruction(part),
+            options=lettered(part),
+            key=shown_key(part) if is_solved else "",
+            marking=tuple(_marking(problem, part)) if is_solved else (),
         )
-        names = {name: f"{owner}-q{number}-{name.replace('/', '-')}" for name in problem.files}
-        notes = (
-            f"Your copy of {escape(name)} is **{escape(own)}**." for name, own in names.items()
-        )
-        return PrintedQuestion(
-            id=self.id,
-            heading=heading_of(number, self.title),
-            points=self.points,
-            text="\n\n".join([problem.question, *notes]),
-            parts=parts,
-            solution=problem.solution_with_plots if kind == "solutions" else "",
-            files={} if is_solved else {names[name]: text for name, text in problem.files.items()},
-        )
+        for index, part in enumerate(problem.parts)
+    )
+    names = {name: f"{owner}-q{number}-{name.replace('/', '-')}" for name in problem.files}
+    notes = (f"Your copy of {escape(name)} is **{escape(own)}**." for name, own in names.items())
+    return PrintedQuestion(
+        id=id,
+        heading=heading_of(number, title),
+        points=points,
+        text="\n\n".join([problem.question, *notes]),
+        parts=parts,
+        solution=problem.solution_with_plots if kind == "solutions" else "",
+        files={} if is_solved else {names[name]: text for name, text in problem.files.items()},
+    )
 
 
 def _marking(problem: Problem, part: Part) -> Iterator[str]:
@@ -161,6 +159,7 @@ def _marking(problem: Problem, part: Part) -> Iterator[str]:
 class PrintedPaper:
     """One student's paper, or one version. Its texts are plain, but for `instructions`."""
 
+    kind: SheetKind
     title: str
     # It is "" on the markers' copy of a version that many students share.
     code: str
@@ -189,33 +188,14 @@ class PrintedPaper:
     def worth(self) -> str:
         return worth(sum((question.points for question in self.questions), Fraction(0)))
 
-    def title_of(self, kind: SheetKind) -> str:
-        return self.title if kind == "paper" else f"{self.title}: {kind}"
+    @property
+    def heading(self) -> str:
+        return self.title if self.kind == "paper" else f"{self.title}: {self.kind}"
 
-    def keyed_parts(self) -> Iterator[tuple[str, PrintedPart]]:
+    @property
+    def warning(self) -> str:
+        return _WARNINGS.get(self.kind, "")
+
+    def keyed_parts(self) -> list[tuple[str, PrintedPart]]:
         """Each part, with the ids that a table of answers calls it by."""
-        for question in self.questions:
-            yield from ((f"{question.id}, {part.id}", part) for part in question.parts)
-
-
-class PaperWriter(Protocol[Pages]):
-    """Writes each kind of sheet as source text, and turns source text into files."""
-
-    suffix: str
-
-    def sheet(self, paper: PrintedPaper, *, solved: bool) -> str:
-        """The paper to answer on or, if `solved`, the same with its keys and working."""
-
-    def keys(self, papers: Sequence[PrintedPaper], which: str) -> str:
-        """A section of the key sheet. `which` names its papers, if there are other sections."""
-
-    def document(self, title: str, source: str) -> bytes: ...
-
-    def pages_of(self, document: bytes) -> Pages:
-        """Does all the work of merging that needs no other document."""
-
-    def merge(self, title: str, documents: Iterable[Pages], file: BinaryIO) -> None:
-        """Holds one document in memory at a time."""
-
-    def missing_characters(self, characters: str) -> str:
-        """Those that no font has. They print as empty boxes."""
+        return [(f"{q.id}, {part.id}", part) for q in self.questions for part in q.parts]

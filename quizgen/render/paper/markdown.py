@@ -6,28 +6,25 @@ from typing import BinaryIO
 from quizgen.render.characters import printable
 from quizgen.render.figures import portable
 from quizgen.render.markup import escape
-from quizgen.render.paper.content import KEY_WARNING, SOLUTIONS_WARNING, PrintedPaper
+from quizgen.render.paper.content import PrintedPaper
+from quizgen.render.paper.writer import PaperWriter
+from quizgen.words import one_line
 
 
-class MarkdownWriter:
-    """A PaperWriter whose output holds no HTML."""
+class MarkdownWriter(PaperWriter):
+    """Its output holds no HTML."""
 
     suffix = ".md"
 
-    def sheet(self, paper: PrintedPaper, *, solved: bool) -> str:
-        blocks = [
-            f"# {escape(paper.title_of('solutions' if solved else 'paper'))}",
-            f"{_whose(paper)}, {paper.worth}",
-        ]
-        if solved:
-            blocks.append(f"**{SOLUTIONS_WARNING}**")
-        else:
-            blocks += [escape(paper.note), portable(paper.instructions)]
+    def sheet(self, paper: PrintedPaper) -> str:
+        blocks = [f"# {escape(paper.heading)}", f"{_whose(paper)}, {paper.worth}"]
+        blocks += [f"**{paper.warning}**"] if paper.warning else []
+        blocks += [escape(paper.note), portable(paper.instructions)]
         for question in paper.questions:
             blocks += [f"## {escape(question.heading)} ({question.worth})", portable(question.text)]
             for part in question.parts:
                 blocks.append(f"**{part.letter}** ({part.worth}) {portable(part.prompt)}")
-                if solved:
+                if paper.kind == "solutions":
                     blocks.append(f"**Answer:** {_line(part.key)}")
                     blocks += [f"- {_line(text)}" for text in part.marking]
                 else:
@@ -38,7 +35,7 @@ class MarkdownWriter:
         return "\n\n".join(filter(None, blocks))
 
     def keys(self, papers: Sequence[PrintedPaper], which: str) -> str:
-        blocks = [f"# {escape(papers[0].title_of('keys'))}", f"**{KEY_WARNING}** {which}".strip()]
+        blocks = [f"# {escape(papers[0].heading)}", f"**{papers[0].warning}** {which}".strip()]
         for paper in papers:
             rows = []
             for ids, part in paper.keyed_parts():
@@ -50,15 +47,9 @@ class MarkdownWriter:
     def document(self, title: str, source: str) -> bytes:
         return printable(f"{source}\n").encode()
 
-    def pages_of(self, document: bytes) -> bytes:
-        return document
-
     def merge(self, title: str, documents: Iterable[bytes], file: BinaryIO) -> None:
         for index, document in enumerate(documents):
             file.write(b"\n---\n\n" + document if index else document)
-
-    def missing_characters(self, characters: str) -> str:
-        return ""
 
 
 def _whose(paper: PrintedPaper) -> str:
@@ -66,4 +57,4 @@ def _whose(paper: PrintedPaper) -> str:
 
 
 def _line(markdown: str) -> str:
-    return " ".join(portable(markdown).split())
+    return one_line(portable(markdown))

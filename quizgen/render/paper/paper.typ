@@ -34,7 +34,7 @@
   box(text(fill: faint, student))
 }
 
-#let masthead(title, worth, who, ask-name: false) = {
+#let masthead(title, worth, who, ask-name) = {
   apart(text(17pt, strong(title)), worth)
   block(above: 1.1em, below: 0.8em, who)
   if ask-name {
@@ -108,6 +108,6 @@
     stroke: (_, y) => (bottom: if y == 0 { 0.8pt } else { 0.3pt + luma(70%) }),
     inset: (x: 0.5em, y: 0.55em),
     table.header(table.cell(colspan: 4, apart(strong(who), strong(code)))),
-    ..rows.pos().map(((label, id, key, worth)) => (label, aside(id), key, aside(worth))).flatten(),
+    ..rows.pos().map(((label, id, worth, key)) => (label, aside(id), key, aside(worth))).flatten(),
   )
 })

@@ -54,20 +54,20 @@ def symbols(text):
 @pytest.mark.parametrize("id", load_bank())
 def test_no_raw_tex_and_no_lost_symbol(bank, pdf, id):
     """The HTML and the PDF come by separate routes, so each checks the other."""
-    html, markdown = HtmlWriter("a4"), MarkdownWriter()
+    html, markdown = HtmlWriter("a4"), MarkdownWriter("a4")
     versions, characters = worksheet([bank[id]], SEEDS, seed=0), set()
     for code in versions.codes:
-        for solved in (False, True):
-            paper = versions.read(code, "solutions" if solved else "paper")
-            characters.update(pdf.sheet(paper, solved=solved))
-            source = html.sheet(paper, solved=solved)
+        for kind in ("paper", "solutions"):
+            paper = versions.read(code, kind)
+            characters.update(pdf.sheet(paper))
+            source = html.sheet(paper)
             on_screen = html_text(source)
-            on_paper = pdf_text(pdf.document(id, pdf.sheet(paper, solved=solved)))
+            on_paper = pdf_text(pdf.document(id, pdf.sheet(paper)))
             # A template may show TeX on purpose, as code.
             as_code = html_text("".join(re.findall("<code.*?</code>", source, re.DOTALL)))
             assert RAW.findall(on_screen) == RAW.findall(on_paper) == RAW.findall(as_code)
             assert not symbols(on_screen) - symbols(on_paper)
-        written = set(markup.formulas(markdown.sheet(paper, solved=True)))
+        written = set(markup.formulas(markdown.sheet(paper)))
         [question] = paper.questions
         assert written >= set(markup.formulas(f"{question.text}\n\n{question.solution}"))
     assert pdf.missing_characters("".join(c for c in characters if not c.isascii())) == ""
@@ -79,10 +79,32 @@ def test_a_table_longer_than_a_page_loses_no_row(template_from, pdf):
     [paper] = papers_from(template_from(text))
     from pypdf import PdfReader
 
-    pages = PdfReader(BytesIO(pdf.document("T", pdf.sheet(paper, solved=False)))).pages
+    pages = PdfReader(BytesIO(pdf.document("T", pdf.sheet(paper)))).pages
     counts = [len(re.findall(r"row\d", page.extract_text())) for page in pages]
     assert sum(counts) == 90
     assert max(counts) < 45
+
+
+def test_a_merge_that_outgrows_memory_keeps_every_page_and_the_title(pdf, monkeypatch):
+    from pypdf import PdfReader
+
+    documents = [pdf.document("T", f"Paper {k}") for k in range(6)]
+    most = len(documents[0]) * 1.5
+    monkeypatch.setattr("quizgen.render.paper.pdf_merging._MOST_BYTES_HELD", most)
+    for count in (5, 6):
+        pdf.merge("Ζωή", documents[:count], merged := BytesIO())
+        reader = PdfReader(merged, strict=True)
+        assert [p.extract_text() for p in reader.pages] == [f"Paper {k}" for k in range(count)]
+        assert reader.metadata.title == "Ζωή"
+
+
+@pytest.mark.parametrize("failure", [OSError, KeyboardInterrupt])
+def test_a_merge_that_cannot_be_written_fails(pdf, failure):
+    def write(content):
+        raise failure
+
+    with pytest.raises(failure):
+        pdf.merge("T", [pdf.document("T", "Paper")], SimpleNamespace(write=write))
 
 
 def test_versions_differ_while_the_variants_last(template_from):
@@ -147,4 +169,4 @@ def test_there_is_a_blank_for_each_value(answer, blanks, columns, template_from)
 def test_the_plots_of_a_template_are_in_its_solutions_only(bank):
     for kind, figures in (("paper", 0), ("solutions", 1)):
         [paper] = papers_from(bank["bayes/discrete-posterior"], kind=kind)
-        assert HtmlWriter("a4").sheet(paper, solved=True).count("<img") == figures
+        assert HtmlWriter("a4").sheet(paper).count("<img") == figures
