@@ -64,9 +64,13 @@ class YamlFile:
 
     def place(self, *route: str | int, line_within: int = 0) -> Place:
         """Where a value is, or else the nearest thing that holds it."""
-        while route not in self._lines:
-            route = route[:-1]
-        return Place(self.name, self._lines[route] + (line_within + 1) * (route in self._blocks))
+        found: Route = ()
+        for step in route:
+            if (*found, step) in self._lines:
+                found += (step,)
+            elif step != 0:  # A lone value may stand for a list of one.
+                break
+        return Place(self.name, self._lines[found] + (line_within + 1) * (found in self._blocks))
 
     def record(self, kind: type[R], faults: list[Fault] | None = None) -> R:
         """Given a list of `faults`, adds to it the ones that leave a usable record."""

@@ -30,6 +30,7 @@ _IN_WORDS = {
     "word": "Type one word or term.",
     "text": "Answer in a few sentences.",
 }
+_MAY_DROP = {None: "", "constant": "an added constant", "factor": "a positive factor"}
 _FOR_A_PERSON = partial(Advice, "written", "A person marks a written answer.")
 
 
@@ -105,6 +106,11 @@ class Part:
             return f"exactly, or {how}"
         return how if len(rules.shape) == 1 or rules.form != "decimal" else f"as a decimal {how}"
 
+    @property
+    def may_drop(self) -> str:
+        """Completes "You may leave out ...". It is "" where a formula must be whole."""
+        return _MAY_DROP[self.rules.up_to]
+
     def _what_to_type(self) -> str:
         rules = self.rules
         if not rules.is_maths:
@@ -114,8 +120,7 @@ class Part:
             names = ", ".join([*rules.declared.domains, *rules.declared.sizes])
             what = f"{rules.shape[0]} formulas" if listed else "a formula"
             free = f" free of {', '.join(rules.parameters)}" if rules.parameters else ""
-            dropped = {"constant": "an added constant", "factor": "a positive factor"}
-            spare = f" You may leave out {dropped[rules.up_to]}{free}." if rules.up_to else ""
+            spare = f" You may leave out {self.may_drop}{free}." if rules.up_to else ""
             how = ", separated by commas" if listed else ""
             how += f", {self.precision}" if self.precision else ""
             return f"Give {what} in {names}{how}.{spare}"

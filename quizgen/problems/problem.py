@@ -64,7 +64,7 @@ class Problem(ProblemRecord):
 
     def plots(self) -> list[str]:
         """The template's `plots` as Markdown. They are slow to work out, so none is stored."""
-        if not self.template.plots:
+        if not self.template.materials.plots:
             return []
         # Imported here so that marking stored problems does not wait for NumPy.
         from quizgen.problems.materials.figures import plots_markdown

@@ -1,7 +1,7 @@
 """The values of a model's steps for one draw, each worked out once and only when needed."""
 
 from collections.abc import Callable
-from functools import lru_cache, wraps
+from functools import wraps
 from typing import Generic, ParamSpec, TypeVar, cast
 
 from graders import WrongShape
@@ -17,7 +17,7 @@ from graders.evaluate import (
     with_enough_precision,
 )
 from graders.exact import Algebra, Form, tree_of
-from graders.syntax import CALCULUS, SEARCHES, Call, Name, Node, free_names, walk
+from graders.syntax import CALCULUS, SEARCHES, Call, Name, Node, free_names
 from quizgen.templates.compiled import CompiledTemplate
 from quizgen.templates.model import Step
 
@@ -86,17 +86,8 @@ class _StepAlgebra(Algebra):
 
 def _is_of_data(sheet: Worksheet[Form], step: Step) -> bool:
     """Whether long data go into the step, and no calculus, which would need the formula."""
-    drawn, has_calculus = _sources(step)
-    return not has_calculus and any(isinstance(sheet.held(x), DataArray) for x in drawn)
-
-
-@lru_cache(maxsize=1024)
-def _sources(step: Step) -> tuple[list[Step], bool]:
-    """The drawn values that a step comes from, and whether there is calculus on the way."""
-    steps = step.upstream()
-    nodes = (node for s in steps if s.expression for node in walk(s.expression.tree))
-    drawn = [s for s in steps if not s.expression and not s.symbolic]
-    return drawn, any(isinstance(node, Call) and node.op in CALCULUS for node in nodes)
+    has_data = (isinstance(sheet.held(drawn), DataArray) for drawn in step.drawn)
+    return CALCULUS.isdisjoint(step.calls) and any(has_data)
 
 
 class _AtValue(Worksheet[Form]):

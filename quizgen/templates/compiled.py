@@ -10,12 +10,13 @@ from itertools import combinations
 from typing import NamedTuple
 
 from graders import Kind
-from graders.syntax import Name, Scope
+from graders.syntax import Call, Name, Scope, entries
 from quizgen.errors import Place
 from quizgen.templates.materials.compiled import Materials
+from quizgen.templates.materials.records import PlotRecord
 from quizgen.templates.model import Expression, Mistake, Model, NoSuchPlan, Slip, Step
-from quizgen.templates.random_functions import axes_of
-from quizgen.templates.records import PartRecord, PlotRecord, TemplateRecord, topic_of
+from quizgen.templates.random_functions import axes_of, is_approximate
+from quizgen.templates.records import PartRecord, TemplateRecord, topic_of
 from quizgen.templates.text import Insert, Reference, Text
 from quizgen.yaml_file import YamlFile
 
@@ -26,14 +27,11 @@ _MOST_SLIPS_IN_PAIRS = 16
 
 
 class WrongWay(NamedTuple):
-    """The step that an answer becomes under one slip or two."""
+    """The step that an answer becomes under one slip or two, and the ids of their mistakes."""
 
     slips: tuple[Slip, ...]
     step: Step
-
-    @property
-    def mistakes(self) -> tuple[str, ...]:
-        return tuple(slip.mistake for slip in self.slips)
+    mistakes: tuple[str, ...]
 
 
 @dataclass(frozen=True)
@@ -61,8 +59,13 @@ class OptionTemplate:
     right: Condition
     when: Condition
     mistakes: Mapping[str, Condition]
-    # The opposite of `right`, for judging an option that was left out by a student's own values.
-    wrong: Condition = False
+
+    @cached_property
+    def wrong(self) -> Condition:
+        """The opposite of `right`, for judging by a student's own values what they left out."""
+        if isinstance(self.right, bool):
+            return not self.right
+        return Expression(Call("not", (Call("all", (self.right.tree,)),)), self.right.place)
 
 
 @dataclass(frozen=True)
@@ -103,41 +106,59 @@ class PartTemplate:
     rejected: tuple[Text, ...] = ()
     rubric: tuple[Text, ...] = ()
 
+    @property
+    def has_width(self) -> bool:
+        """Whether it asks for an interval with two ends."""
+        return self.kind == "interval" and not self.unbounded
 
-@dataclass(frozen=True, eq=False)
+    @property
+    def mistakes_in_options(self) -> list[str]:
+        return [mistake for option in self.options for mistake in option.mistakes]
+
+    @property
+    def steps_answered(self) -> list[tuple[str, int]]:
+        """The steps that it asks for, each with its position in a vector of steps, or 0."""
+        if self.answer is None:
+            return []
+        if isinstance(self.answer.tree, Name):
+            return [(self.answer.tree.name, 0)]
+        listed = enumerate(entries(self.answer.tree) or (), start=1)
+        return [(entry.name, position) for position, entry in listed if isinstance(entry, Name)]
+
+
+@dataclass(frozen=True, eq=False, repr=False)
 class CompiledTemplate:
     """A checked template: its model, its texts and its parts, with nothing drawn yet."""
 
     id: str
-    record: TemplateRecord = field(repr=False)
+    record: TemplateRecord
     # Its own file, then its model's.
-    files: tuple[YamlFile, ...] = field(repr=False)
+    files: tuple[YamlFile, ...]
     # The files that it is made from, by their names in the bank. Assignments freeze these.
-    sources: Mapping[str, bytes] = field(repr=False)
-    scope: Scope = field(repr=False)
-    variable_scope: Scope = field(repr=False)
-    model: Model = field(repr=False)
-    draws: Mapping[str, Expression] = field(repr=False)
-    domains: Mapping[str, Text] = field(repr=False)
-    require: tuple[Expression, ...] = field(repr=False)
-    identities: tuple[tuple[Expression, Expression], ...] = field(repr=False)
-    constraints: tuple[Expression, ...] = field(repr=False)
-    mistakes: Mapping[str, Mistake] = field(repr=False)
-    slips: tuple[Slip, ...] = field(repr=False)
-    symbols: Mapping[str, str] = field(repr=False)
-    captions: Mapping[str, str] = field(repr=False)
-    texts: Mapping[str, tuple[Wording, ...]] = field(repr=False)
-    tables: Mapping[str, tuple[Column, ...]] = field(repr=False)
-    question: Text = field(repr=False)
-    parts: Mapping[str, PartTemplate] = field(repr=False)
-    hints: tuple[Text, ...] = field(repr=False)
-    solution: Text = field(repr=False)
-    plots: tuple[PlotTemplate, ...] = field(repr=False)
-    materials: Materials = field(repr=False)
-    _under: dict[tuple[Expression, tuple[str, ...]], list[Step]] = field(
-        default_factory=dict, repr=False
-    )
-    _ways: dict[tuple[Expression, int], list[WrongWay]] = field(default_factory=dict, repr=False)
+    sources: Mapping[str, bytes]
+    variable_scope: Scope
+    model: Model
+    draws: Mapping[str, Expression]
+    domains: Mapping[str, Text]
+    require: tuple[Expression, ...]
+    identities: tuple[tuple[Expression, Expression], ...]
+    constraints: tuple[Expression, ...]
+    mistakes: Mapping[str, Mistake]
+    slips: tuple[Slip, ...]
+    symbols: Mapping[str, str]
+    captions: Mapping[str, str]
+    texts: Mapping[str, tuple[Wording, ...]]
+    tables: Mapping[str, tuple[Column, ...]]
+    question: Text
+    parts: Mapping[str, PartTemplate]
+    hints: tuple[Text, ...]
+    solution: Text
+    plots: tuple[PlotTemplate, ...]
+    materials: Materials
+    _ways: dict[tuple[Expression, int], list[WrongWay]] = field(default_factory=dict)
+
+    def __repr__(self) -> str:
+        return f"{type(self).__name__}(id={self.id!r})"
 
     @property
     def file(self) -> YamlFile:
@@ -154,13 +175,23 @@ class CompiledTemplate:
     @cached_property
     def possible_mistakes(self) -> tuple[str, ...]:
         """The ids of the mistakes that some draw may expose."""
-        found: list[str] = []
-        for part in self.parts.values():
-            found += [mistake for option in part.options for mistake in option.mistakes]
-            found += (
-                [way.mistakes[0] for way in self.wrong_ways(part.answer)] if part.answer else []
-            )
+        found = (id for part in self.parts.values() for id in self.mistakes_possible_in(part))
         return tuple(dict.fromkeys(found))
+
+    def mistakes_possible_in(self, part: PartTemplate) -> list[str]:
+        answer = part.answer
+        ways = self.wrong_ways(answer) if answer and self.model.step_for(answer) else []
+        return [*part.mistakes_in_options, *(way.mistakes[0] for way in ways)]
+
+    @cached_property
+    def data_names(self) -> set[str]:
+        """The draws that come from R's random functions or a file. Others always stay exact."""
+        names = set(self.materials.sampled_draws())
+        for name, expression in self.draws.items():
+            step = self.model.right.of(expression)
+            if any(x.name in names for x in step.drawn) or any(map(is_approximate, step.calls)):
+                names.add(name)
+        return names
 
     @cached_property
     def texts_in_options(self) -> set[str]:
@@ -198,9 +229,12 @@ class CompiledTemplate:
             for part in self.parts.values()
         )
 
+    def draws_behind(self, expression: Expression) -> set[str]:
+        """The drawn names that its value depends on."""
+        return {step.name for step in self.model.right.of(expression).drawn}
+
     def is_drawn(self, expression: Expression) -> bool:
-        """Whether its value depends on the draw."""
-        return any(step.name in self.draws for step in self.model.right.of(expression).upstream())
+        return bool(self.draws_behind(expression))
 
     def wrong_ways(self, answer: Expression, size: int = 1) -> list[WrongWay]:
         """The single slips that change an answer or, with size 2, the pairs in which both do."""
@@ -211,10 +245,8 @@ class CompiledTemplate:
 
     def steps_under(self, answer: Expression, mistakes: tuple[str, ...]) -> list[Step]:
         """What an answer becomes under each form of one mistake, or of a pair."""
-        if (answer, mistakes) not in self._under:
-            ways = self.wrong_ways(answer, len(mistakes))
-            self._under[answer, mistakes] = [w.step for w in ways if {*w.mistakes} == {*mistakes}]
-        return self._under[answer, mistakes]
+        wanted = mistakes, mistakes[::-1]
+        return [w.step for w in self.wrong_ways(answer, len(mistakes)) if w.mistakes in wanted]
 
     def _singles(self, answer: Expression) -> list[WrongWay]:
         right = self.model.right.of(answer)
@@ -236,5 +268,5 @@ class CompiledTemplate:
         for slips in sets:
             with suppress(NoSuchPlan):
                 plan = self.model.plan(change for slip in slips for change in slip.replace)
-                ways.append(WrongWay(slips, plan.of(answer)))
+                ways.append(WrongWay(slips, plan.of(answer), tuple(s.mistake for s in slips)))
         return ways

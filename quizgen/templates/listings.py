@@ -1,13 +1,12 @@
 """An author's intervals and sets. Both are worked out as vectors, and only their kind is kept."""
 
 import re
-from collections.abc import Callable, Mapping
-from dataclasses import dataclass
+from collections.abc import Mapping
 
 from graders import Kind
-from graders.syntax import Call, Function, Name, Node, Scope, entries, negate, walk
+from graders.syntax import Call, Function, Name, Node, Scope, entries, negate
 from quizgen.errors import Fault, Place
-from quizgen.templates.model import Expression
+from quizgen.templates.model import Expression, Model, calls_in
 
 LISTINGS = (
     Function("interval", signature="lower, upper", acts_on="array"),
@@ -22,13 +21,6 @@ _ON_ENTRIES = {"+", "*", "/", "^", "neg"} | {
 }
 
 
-@dataclass(frozen=True, eq=False)
-class Listing(Expression):
-    """An expression that was written as an interval or a set."""
-
-    kind: Kind | None = None
-
-
 def with_named_set(source: str) -> str:
     """Braces around the whole make a set. Elsewhere they are TeX's brackets."""
     found = re.fullmatch(r"\s*\{([^{}]+)\}\s*", source)
@@ -36,9 +28,9 @@ def with_named_set(source: str) -> str:
 
 
 def with_vectors(tree: Node, place: Place) -> Expression:
-    if not any(isinstance(node, Call) and node.op in _KINDS for node in walk(tree)):
+    if calls_in(tree).isdisjoint(_KINDS):
         return Expression(tree, place)
-    return Listing(_as_vectors(tree), place, _kind_of(tree, lambda _: None))
+    return Expression(_as_vectors(tree), place, _kind_of(tree, {}))
 
 
 def _as_vectors(node: Node) -> Node:
@@ -50,29 +42,18 @@ def _as_vectors(node: Node) -> Node:
     return Call("vector" if node.op in _KINDS else node.op, args)
 
 
-def listed_kind(answer: Expression, steps: Mapping[str, Expression]) -> Kind | None:
+def listed_kind(answer: Expression, model: Model) -> Kind | None:
     """An interval stays one in a step of its own, and under a function of each end, as exp(ci)."""
-    if isinstance(answer, Listing) and answer.kind:
-        return answer.kind
-    known: dict[str, Kind | None] = {}
-
-    def of_name(name: str) -> Kind | None:
-        if name not in known:
-            known[name] = None  # Steps may form a cycle, which is reported elsewhere.
-            if step := steps.get(name):
-                written = step.kind if isinstance(step, Listing) else None
-                known[name] = written or _kind_of(step.tree, of_name)
-        return known[name]
-
-    try:
-        return _kind_of(answer.tree, of_name)
-    except RecursionError:
-        return None  # So long a chain of steps is reported elsewhere too.
+    kinds: dict[str, Kind | None] = {}
+    for step in goal.upstream() if (goal := model.step_for(answer)) else ():
+        if step.expression:
+            kinds[step.name] = step.expression.kind or _kind_of(step.expression.tree, kinds)
+    return answer.kind or _kind_of(answer.tree, kinds)
 
 
-def _kind_of(node: Node, of_name: Callable[[str], Kind | None]) -> Kind | None:
+def _kind_of(node: Node, of_name: Mapping[str, Kind | None]) -> Kind | None:
     if isinstance(node, Name):
-        return of_name(node.name)
+        return of_name.get(node.name)
     if not isinstance(node, Call):
         return None
     passed_on = node.args[1:] if node.op == "if" else node.args if node.op in _ON_ENTRIES else ()

@@ -5,22 +5,30 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from typing import NamedTuple
 
+from graders import Kind
 from graders.syntax import CALCULUS, SEARCHES, Call, Node, free_names, walk
 from quizgen.errors import Place
 
 MAX_CHAIN = 40
 
 
+def calls_in(tree: Node) -> set[str]:
+    """The operators and functions that it uses."""
+    return {node.op for node in walk(tree) if isinstance(node, Call)}
+
+
 @dataclass(frozen=True, eq=False)
 class Expression:
-    """A formula from a template, with its place there and the names that it uses."""
+    """A formula from a template, with its place there."""
 
     tree: Node
     place: Place
-    names: tuple[str, ...] = field(init=False)
+    # "interval" or "set" if it was written as one. The tree then has a vector.
+    kind: Kind | None = None
 
-    def __post_init__(self) -> None:
-        object.__setattr__(self, "names", tuple(sorted(free_names(self.tree))))
+    @cached_property
+    def names(self) -> tuple[str, ...]:
+        return tuple(sorted(free_names(self.tree)))
 
 
 @dataclass(frozen=True, eq=False)
@@ -42,6 +50,17 @@ class Step:
     @cached_property
     def symbolic(self) -> bool:
         return bool(self.variables)
+
+    @cached_property
+    def calls(self) -> frozenset[str]:
+        """The operators and functions that go into it, here or in an earlier step."""
+        own = calls_in(self.expression.tree) if self.expression else ()
+        return frozenset(own).union(*(source.calls for source in self.inputs.values()))
+
+    @cached_property
+    def drawn(self) -> list["Step"]:
+        """The drawn values that it is computed from."""
+        return [s for s in self.upstream() if not (s.expression or s.symbolic or s.answers)]
 
     def upstream(self) -> list["Step"]:
         """This step and all that it is computed from, inputs first."""
@@ -93,6 +112,7 @@ class Model:
 
     def plan(self, replacements: Iterable[tuple[str, Expression | Step]]) -> "ModelPlan":
         """The model with some steps replaced. In a replacement, its own name is the old step."""
+        # The replacements of each step, innermost first. Only that one may ignore the old value.
         layers: dict[str, list[Expression | Step]] = {}
         for name, new in replacements:
             builds_on_old = isinstance(new, Expression) and name in new.names
@@ -104,6 +124,13 @@ class Model:
             else:
                 stack.append(new)
         return ModelPlan(self, layers)
+
+    def step_for(self, expression: Expression) -> Step | None:
+        """None if it cannot be worked out."""
+        try:
+            return self.right.of(expression)
+        except NoSuchPlan:
+            return None
 
     def tie(self, name: str, expression: Expression, inputs: dict[str, Step]) -> Step:
         key = (name, expression, *inputs.values())
@@ -151,6 +178,7 @@ class ModelPlan:
         return self._known[name]
 
     def _layer(self, name: str, layer: int, trail: tuple[str, ...]) -> Step:
+        """The step after so many of its replacements. `trail` has the names that led here."""
         model = self._model
         source = self._layers[name][layer - 1] if layer else model.inputs.get(name)
         source = source or model.steps.get(name)

@@ -2,15 +2,7 @@
 
 from collections.abc import Iterator
 
-from graders.syntax import (
-    DISTRIBUTION_PARAMETERS,
-    ONE,
-    Call,
-    Function,
-    Node,
-    is_approximate_call,
-    walk,
-)
+from graders.syntax import DISTRIBUTION_PARAMETERS, ONE, Call, Function, Node, is_approximate_call
 
 _EXACT = tuple(
     Function(name, spelling, signature=signature, acts_on="array", authors_only=True)
@@ -37,14 +29,13 @@ RANDOM_FUNCTIONS = (*_EXACT, *_OF_DATA)
 # The parser writes sample with replace or prob as resample.
 RANDOM_DATA = frozenset({"resample", *(function.name for function in _OF_DATA)})
 RANDOM = RANDOM_DATA | {function.name for function in _EXACT}
+# These give a value of the same shape as their arguments.
+_KEEP_SHAPE = {"+", "*", "/", "^", "neg", "log", "exp", "round", "shuffle", "poisson", "bernoulli"}
 
 
-def makes_data(tree: Node) -> bool:
-    """Whether it uses a function that is worked out in floats."""
-    return any(
-        is_approximate_call(node) or (isinstance(node, Call) and node.op in RANDOM_DATA)
-        for node in walk(tree)
-    )
+def is_approximate(op: str) -> bool:
+    """Whether the function is worked out in floats, and so gives no exact form."""
+    return op in RANDOM_DATA or is_approximate_call(Call(op))
 
 
 def axes_of(draw: Node) -> Iterator[tuple[int, Node | None]]:
@@ -64,17 +55,5 @@ def axes_of(draw: Node) -> Iterator[tuple[int, Node | None]]:
     elif draw.op == "columns":
         yield 1, None
         yield from (size for arg in draw.args for size in axes_of(arg) if size[0] == 0)
-    elif draw.op in (
-        "+",
-        "*",
-        "/",
-        "^",
-        "neg",
-        "log",
-        "exp",
-        "round",
-        "shuffle",
-        "poisson",
-        "bernoulli",
-    ):
+    elif draw.op in _KEEP_SHAPE:
         yield from (size for arg in draw.args for size in axes_of(arg))

@@ -7,7 +7,7 @@ from pydantic import BaseModel, BeforeValidator, ConfigDict, Field
 T = TypeVar("T")
 
 
-def _listed(value: Any) -> Any:
+def _listed(value: object) -> object:
     return value if isinstance(value, list) else [value]
 
 
@@ -20,5 +20,6 @@ class Record(BaseModel):
     model_config = ConfigDict(extra="forbid", frozen=True, defer_build=True)
 
 
-def about(description: str, default: Any = ..., **more: Any) -> Any:
+def about(description: str, default: object = ..., **more: Any) -> Any:
+    """A key with a description, which editors show. `more` is for pydantic's Field."""
     return Field(default, description=description, **more)

@@ -1,7 +1,7 @@
 """What the YAML files of a bank may hold. The descriptions also serve editors, as a schema."""
 
 from fractions import Fraction
-from typing import Annotated, Any, ClassVar, Literal, get_args
+from typing import Annotated, ClassVar, Literal, get_args
 
 from pydantic import AfterValidator, BeforeValidator
 
@@ -9,11 +9,11 @@ from quizgen.templates.materials.records import MaterialsRecord
 from quizgen.templates.record_base import OneOrMore, Record, about
 
 
-def _as_text_entry(value: Any) -> Any:
+def _as_text_entry(value: object) -> object:
     return {"text": value} if isinstance(value, str) else value
 
 
-def _as_conditions(value: Any) -> Any:
+def _as_conditions(value: object) -> object:
     return {value: "true"} if isinstance(value, str) else value
 
 
@@ -143,19 +143,6 @@ class ExampleRecord(Record):
     keys: dict[str, str] = about("The key that each part must then have.")
 
 
-class PlotRecord(Record):
-    """Curves or bars that are drawn from a problem's own numbers."""
-
-    title: str
-    axis: str = about("The label of the horizontal axis.")
-    over: str = about("The name that runs along the axis: a variable, or a new name.", "t")
-    between: list[str] = about("The two ends of the axis, for curves.", [], max_length=2)
-    at: str = about("A vector of positions on the axis, for bars.", "")
-    set: dict[str, str] = about("Values or steps that change along the axis.", {})
-    series: dict[str, str] = about("Each curve's or set of bars' label and expression.")
-    marks: dict[str, str] = about("Labelled positions on the axis.", {})
-
-
 class HeadingRecord(Record):
     """A template's name and its place in practice."""
 
@@ -199,7 +186,6 @@ class TemplateRecord(MaterialsRecord, StepsRecord, HeadingRecord):
     hints: OneOrMore[str] = about("From a nudge to the first step.", [])
     solution: str = about("The worked solution.", "")
     examples: list[ExampleRecord] = about("Cases worked by hand, which lint checks.", [])
-    plots: list[PlotRecord] = about("Pictures that close the worked solution.", [], max_length=4)
 
 
 def topic_of(template_id: str, record: HeadingRecord) -> str:

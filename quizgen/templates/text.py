@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Callable, Collection, Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Literal, cast
 
 from quizgen.errors import Place
@@ -63,14 +63,14 @@ Text = tuple[str | Insert | Reference, ...]
 Compile = Callable[[str, Place], Expression]
 
 
-def compile_insert(source: str, place: Place, compile: Compile, **context: str | int) -> Insert:
+def compile_insert(source: str, place: Place, compile: Compile) -> Insert:
     if summary := _SUMMARY.fullmatch(source.strip()):
-        hidden, in_code = tuple(_CELL.findall(summary[2] or "")), bool(context.get("in_code"))
-        return Insert(compile(summary[1], place), "summary", in_code=in_code, hidden=hidden)
+        hidden = tuple(_CELL.findall(summary[2] or ""))
+        return Insert(compile(summary[1], place), "summary", hidden=hidden)
     styled = _STYLED.fullmatch(source.strip())
     inner, style, figures = (styled[2], styled[1], styled[3]) if styled else (source, "exact", "")
     digits = max(1, min(int(figures), 15)) if figures else None
-    return Insert(compile(inner, place), cast(Style, style), digits, **context)  # type: ignore[arg-type]
+    return Insert(compile(inner, place), cast(Style, style), digits)
 
 
 def compile_text(
@@ -97,14 +97,15 @@ def compile_text(
         else:
             lead = source[source.rfind("\n", 0, start) + 1 : start]
             is_aligned = in_code and lead.endswith("  ") and "`" not in lead and lead.strip()
-            context: dict[str, str | int] = {
-                "before": chunks[k - 1][-12:],
-                "after": chunks[k + 1][:12],
-                "in_maths": in_maths,
-                "in_code": in_code,
-                "column": len(lead) + end - start if is_aligned else 0,
-            }
-            pieces.append(compile_insert(chunk, locate(line), compile, **context))
+            insert = replace(
+                compile_insert(chunk, locate(line), compile),
+                before=chunks[k - 1][-12:],
+                after=chunks[k + 1][:12],
+                in_maths=in_maths,
+                in_code=in_code,
+                column=len(lead) + end - start if is_aligned else 0,
+            )
+            pieces.append(insert)
         line, start = line + chunk.count("\n"), end
     return tuple(piece for piece in pieces if piece != "")
 

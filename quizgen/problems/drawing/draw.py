@@ -23,7 +23,6 @@ from quizgen.problems.drawing.variant import NoValue, Unsuitable, Variant, blame
 from quizgen.problems.marking.near_miss import Standing
 from quizgen.problems.problem import Problem
 from quizgen.problems.step_values import Worksheet, at_working_precision
-from quizgen.problems.stored_values import data_names
 from quizgen.templates.compiled import CompiledTemplate
 
 MAX_DRAWS = 500
@@ -174,7 +173,7 @@ def _variant(
                 step = template.model.right.of(expression)
                 if step.symbolic:
                     raise Undefined("draws from a variable, which has no value")
-                values[name] = maths.kept(sheet.held(step), is_data=name in data_names(template))
+                values[name] = maths.kept(sheet.held(step), is_data=name in template.data_names)
     drawn = {name: values[name] for name in template.draws}
     return Variant(template, seed, drawn, maths.budget, class_seed)
 

@@ -10,7 +10,7 @@ from graders.syntax import Name
 from quizgen.errors import QuizgenError, suggestion
 from quizgen.problems.drawing.forms import text_of
 from quizgen.problems.drawing.random_values import MAX_ENTRIES, Drawn
-from quizgen.problems.stored_values import data_names, read_value
+from quizgen.problems.stored_values import read_value
 from quizgen.templates.compiled import CompiledTemplate
 from quizgen.templates.random_functions import axes_of
 
@@ -43,7 +43,7 @@ def _read(template: CompiledTemplate, name: str, source: object, maths: Algebra)
         raise QuizgenError(f'{template.id} draws no value "{name}". {close}'.strip())
     # NumPy arrays and pandas columns print without commas.
     text = str(source.tolist() if hasattr(source, "tolist") else source)
-    is_data = name in data_names(template)
+    is_data = name in template.data_names
     try:
         read = read_value(text, is_data=is_data)
         value = read if isinstance(read, DataArray) else maths.evaluate(read, {})

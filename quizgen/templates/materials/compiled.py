@@ -1,12 +1,12 @@
 """A template's data and figures, checked and ready for any variant's values."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 from urllib.parse import quote
 
 from graders import MathsError
-from graders.syntax import Name
+from graders.syntax import Call, Name
 from quizgen.embedded import replace_uris
 from quizgen.errors import Place
 from quizgen.templates.materials.records import LayerRecord
@@ -37,13 +37,14 @@ class Layer:
     """One thing that a figure shows."""
 
     kind: str
-    record: LayerRecord
     place: Place
     values: Expression | Curve
     label: Text
     x: Expression | None = None
     by: Expression | None = None
     breaks: Expression | None = None
+    density: bool = False
+    record: LayerRecord = field(default_factory=LayerRecord)
 
 
 @dataclass(frozen=True)
@@ -51,10 +52,11 @@ class FigureTemplate:
     """A figure, before any values are put in."""
 
     layers: tuple[Layer, ...]
+    place: Place
     title: Text
     xlab: Text
-    ylab: Text
-    alt: Text
+    ylab: Text = ()
+    alt: Text = ()
 
 
 @dataclass(frozen=True)
@@ -70,27 +72,26 @@ class Population:
 class Materials:
     """All that a template shows or hands out besides its words."""
 
-    data: Mapping[str, Mapping[str, Expression]] = field(default_factory=dict)
-    levels: Mapping[str, Levels] = field(default_factory=dict)
-    population: Population | None = None
-    figures: Mapping[str, FigureTemplate] = field(default_factory=dict)
+    data: Mapping[str, Mapping[str, Expression]]
+    levels: Mapping[str, Levels]
+    population: Population | None
+    figures: Mapping[str, FigureTemplate]
+    # The figures that close the solution. Their texts hold no inserts.
+    plots: Sequence[FigureTemplate]
     # Each image's data: URI and each linked file's name, by the path that the author wrote.
-    targets: Mapping[str, str] = field(default_factory=dict)
+    targets: Mapping[str, str]
     # The text of the bank's files that are linked to, by name.
-    linked: Mapping[str, str] = field(default_factory=dict)
+    linked: Mapping[str, str]
 
     def levels_of(self, expression: Expression | None) -> Levels | None:
-        is_name = expression and isinstance(expression.tree, Name)
-        return self.levels.get(expression.names[0]) if expression and is_name else None
+        tree = expression and expression.tree
+        return self.levels.get(tree.name) if isinstance(tree, Name) else None
 
-    def pieces(self) -> Iterator[Expression | Text]:
-        """What must have a value in every variant."""
-        yield from (column for columns in self.data.values() for column in columns.values())
-        for figure in self.figures.values():
-            yield from (figure.title, figure.xlab, figure.ylab, figure.alt)
-            for layer in figure.layers:
-                own = layer.values.between if isinstance(layer.values, Curve) else [layer.values]
-                yield from filter(None, (*own, layer.label, layer.x, layer.by, layer.breaks))
+    def sampled_draws(self) -> dict[str, Expression]:
+        """The sampled columns count as drawn values. Each says only that it is a vector."""
+        if not (rows := self.population):
+            return {}
+        return dict.fromkeys(rows.columns, Expression(Call("vector"), rows.place))
 
     def linked_in(self, *markdown: str) -> dict[str, str]:
         shown = "".join(markdown)

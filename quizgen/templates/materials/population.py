@@ -92,7 +92,7 @@ def _table(text: str, headings: list[str]) -> tuple[str, list[str], list[Row]]:
     for heading in headings:
         if folded(heading) not in map(folded, nearest):
             close = suggestion(heading, filter(None, nearest))
-            raise QuizgenError(f'has no column "{heading}". {close}'.strip().removesuffix("."))
+            raise QuizgenError(f'has no column "{heading}". {close}'.strip())
     return best[0], nearest, list(_rows(text, best[0]))[best[1] + 1 :]
 
 

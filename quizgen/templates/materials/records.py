@@ -1,6 +1,6 @@
 """The keys of a template that describe its data and figures."""
 
-from typing import Annotated, Any
+from typing import Annotated
 
 from pydantic import BeforeValidator
 
@@ -9,7 +9,7 @@ from quizgen.templates.record_base import OneOrMore, Record, about
 MAX_ROWS = 10_000
 
 
-def _named_after_themselves(value: Any) -> Any:
+def _named_after_themselves(value: object) -> object:
     names = [value] if isinstance(value, str) else value
     if not isinstance(names, list) or not all(isinstance(name, str) for name in names):
         return value
@@ -18,7 +18,7 @@ def _named_after_themselves(value: Any) -> Any:
     return {name: name for name in names}
 
 
-def _numbered_from_one(value: Any) -> Any:
+def _numbered_from_one(value: object) -> object:
     return {str(k): label for k, label in enumerate(value, 1)} if isinstance(value, list) else value
 
 
@@ -64,6 +64,19 @@ class FigureRecord(Record):
     alt: str = about("A description for those who cannot see it.", "")
 
 
+class PlotRecord(Record):
+    """Curves or bars that are drawn from a problem's own numbers."""
+
+    title: str
+    axis: str = about("The label of the horizontal axis.")
+    over: str = about("The name that runs along the axis: a variable, or a new name.", "t")
+    between: list[str] = about("The two ends of the axis, for curves.", [], max_length=2)
+    at: str = about("A vector of positions on the axis, for bars.", "")
+    set: dict[str, str] = about("Values or steps that change along the axis.", {})
+    series: dict[str, str] = about("Each curve's or set of bars' label and expression.")
+    marks: dict[str, str] = about("Labelled positions on the axis.", {})
+
+
 class MaterialsRecord(Record):
     """A template's data and figures."""
 
@@ -77,3 +90,4 @@ class MaterialsRecord(Record):
     )
     sample: SampleRecord | None = about("Rows to draw from a CSV file.", None)
     figures: dict[str, FigureRecord] = about("Plots, used as <<name>>.", {}, max_length=26)
+    plots: list[PlotRecord] = about("Pictures that close the worked solution.", [], max_length=4)

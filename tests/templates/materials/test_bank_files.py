@@ -42,9 +42,22 @@ def test_files_are_frozen_with_the_sources_and_not_with_each_problem(bank):
     assert Problem.from_json(template, problem.to_json()).question == problem.question
 
 
-def test_a_template_that_was_stored_without_its_files_still_opens():
-    source = b"title: T\nquestion: '![a](a.png) [b](b.csv)'\nparts: {p: {ask: A, answer: '1'}}"
-    assert Bank({"t": source})["t"].draw(0).question == "![a](a.png) [b](b.csv)"
+@pytest.mark.parametrize(
+    "question",
+    ["![a](a.png) [b](b.csv)", "![a](https://example.org/a.png)", "[b](../b.csv) [c](/c.csv)"],
+)
+def test_a_template_that_was_stored_without_its_files_still_opens(question):
+    source = f"title: T\nquestion: '{question}'\nparts: {{p: {{ask: A, answer: '1'}}}}"
+    assert Bank({"t": source.encode()})["t"].draw(0).question == question
+
+
+@pytest.mark.parametrize("id", ["answer", "right", "when", "why", "hints", "solution"])
+def test_a_part_has_its_files_whatever_its_id(bank, id):
+    part = "{ask: '![A](../top.png) [code](start.R)', answer: '1'}"
+    (bank / "topic" / "t.yaml").write_text(f"title: T\nquestion: Q\nparts:\n  {id}: {part}")
+    problem = load_bank(bank)["topic/t"].draw(0)
+    assert "data:image/png" in problem.parts[0].prompt
+    assert list(problem.files) == ["start.R"]
 
 
 @pytest.mark.parametrize(
