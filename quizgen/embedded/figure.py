@@ -1,8 +1,10 @@
 """A plot as a small record of numbers, which each format draws in its own way."""
 
 import re
-from dataclasses import dataclass
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass, replace
 from functools import cache
+from itertools import pairwise
 from math import ceil, floor, log10
 from typing import Annotated, Literal, NamedTuple
 
@@ -14,8 +16,18 @@ from quizgen.errors import QuizgenError
 SeriesKind = Literal["scatter", "line", "bars", "histogram", "box", "level", "mark"]
 LARGEST = 1e300
 Numbers = tuple[Annotated[float, Field(gt=-LARGEST, lt=LARGEST)], ...]
+# The x and the y of points that are joined up in order.
+Polyline = tuple[Sequence[float], Sequence[float]]
 
 _MOST_INTERVALS = 8
+
+
+class Axis(NamedTuple):
+    """The range that is shown, and the position and label of each tick."""
+
+    low: float
+    high: float
+    ticks: tuple[tuple[float, str], ...]
 
 
 @dataclass(frozen=True)
@@ -32,13 +44,29 @@ class Series:
     y: Numbers = ()
     label: str = ""
 
+    def polylines(self, x: Axis, y: Axis) -> list[Polyline]:
+        """A box has its outline, its median and two whiskers. Any other kind has just one."""
+        match self.kind:
+            case "level":
+                return [((x.low, x.high), self.y * 2)]
+            case "mark":
+                return [(self.x * 2, (y.low, y.high))]
+            case "histogram":
+                return [outline_of_bars(pairwise(self.x), self.y)]
+            case "box":
+                [at], (lowest, lower, median, upper, highest) = self.x, self.y[:5]
+                left, right, whisker = at - 0.25, at + 0.25, (at - 0.12, at + 0.12, at, at)
+                return [
+                    ((left, left, right, right, left), (lower, upper, upper, lower, lower)),
+                    ((left, right), (median, median)),
+                    (whisker, (lowest, lowest, lowest, lower)),
+                    (whisker, (highest, highest, highest, upper)),
+                ]
+        return [(self.x, self.y)]
 
-class Axis(NamedTuple):
-    """The range that is shown, and the position and label of each tick."""
-
-    low: float
-    high: float
-    ticks: tuple[tuple[float, str], ...]
+    @property
+    def outliers(self) -> Numbers:
+        return self.y[5:] if self.kind == "box" else ()
 
 
 @dataclass(frozen=True)
@@ -65,17 +93,26 @@ class Figure:
             pass
         raise QuizgenError("A figure in this text is damaged.")
 
+    def of_kind(self, *kinds: SeriesKind) -> list[Series]:
+        return [series for series in self.series if series.kind in kinds]
+
+    def reworded(self, convert: Callable[[str], str]) -> "Figure":
+        """With each label converted, as from Markdown to plain text."""
+        series = tuple(replace(each, label=convert(each.label)) for each in self.series)
+        title, xlab, ylab, *groups = map(convert, (self.title, self.xlab, self.ylab, *self.groups))
+        return Figure(series, title, xlab, ylab, tuple(groups))
+
     @property
     def bar_spacing(self) -> float:
         """The least distance between the positions of bars."""
-        at = sorted({x for series in self.series if series.kind == "bars" for x in series.x})
-        return min((at[k] - at[k - 1] for k in range(1, len(at))), default=1.0)
+        at = sorted({x for series in self.of_kind("bars") for x in series.x})
+        return min((right - left for left, right in pairwise(at)), default=1.0)
 
     def x_axis(self) -> Axis:
         if self.groups:
             return Axis(0.5, len(self.groups) + 0.5, tuple(enumerate(self.groups, 1)))
         xs = sorted({x for series in self.series for x in series.x})
-        if not any(series.kind == "bars" for series in self.series):
+        if not self.of_kind("bars"):
             return round_axis(xs)
         low, high = xs[0] - self.bar_spacing * 0.6, xs[-1] + self.bar_spacing * 0.6
         own = [(x, _numeral(x)) for x in xs]
@@ -83,9 +120,14 @@ class Figure:
         return Axis(low, high, tuple(tick for tick in ticks if low <= tick[0] <= high))
 
     def y_axis(self) -> Axis:
-        floors = [0.0 for series in self.series if series.kind in ("bars", "histogram")]
+        floors = [0.0] if self.of_kind("bars", "histogram") else []
         ys = [*floors, *(y for series in self.series for y in series.y)]
         return round_axis(ys, whole=bool(floors) and all(y.is_integer() for y in ys))
+
+
+def outline_of_bars(sides: Iterable[tuple[float, float]], heights: Iterable[float]) -> Polyline:
+    xs = [x for left, right in sides for x in (left, left, right, right)]
+    return xs, [y for height in heights for y in (0, height, height, 0)]
 
 
 def figures_in(markdown: str) -> list[Figure]:

@@ -1,7 +1,7 @@
 """The Markdown that problems are written in: CommonMark, pipe tables and TeX between dollars."""
 
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from functools import lru_cache, wraps
 from typing import ParamSpec, cast
 from urllib.parse import unquote
@@ -13,19 +13,21 @@ from mdit_py_plugins.dollarmath import dollarmath_plugin
 
 from quizgen.embedded import replace_uris
 from quizgen.embedded.uris import URI, WEB_ADDRESS, is_file_name
+from quizgen.render.characters import printable
+from quizgen.words import one_line
 
 P = ParamSpec("P")
 
 INLINE_MATHS = "math_inline"
 DISPLAY_MATHS = "math_inline_double"
 
-_SET_ASIDE = re.compile(r"data:(\d{1,6})")
+_SET_ASIDE = re.compile(r"data:\d")
 
 
 class _Parser(MarkdownIt):
     def validateLink(self, url: str) -> bool:
         """Any other link stays on the page as it was typed."""
-        return bool(WEB_ADDRESS.match(url) or is_file_name(unquote(url)) or _SET_ASIDE.match(url))
+        return any(link_target(url)) or bool(_SET_ASIDE.match(url))
 
 
 # The plugin's block rule is off because it misreads `$$a$$ and $$b$$`; its inline rule finds
@@ -67,34 +69,50 @@ def remembered(convert: Callable[P, str]) -> Callable[P, str]:
     return converted
 
 
-def parse(markdown: str) -> SyntaxTreeNode:
-    return _tree(tokens_of(markdown))
+def parse(markdown: str, *, inline: bool = False) -> SyntaxTreeNode:
+    return SyntaxTreeNode(tokens_of(markdown, inline=inline))
 
 
-def tokens_of(markdown: str) -> list[Token]:
-    return _tokens(markdown, lambda text: PARSER.parse(_join_display_lines(text)))
+def tokens_of(markdown: str, *, inline: bool = False) -> list[Token]:
+    """Their text is printable. In an `inline` phrase, `- 3` or `1.` starts no list."""
+    return _tokens(printable(markdown), inline)
 
 
-def _tokens(markdown: str, read: Callable[[str], list[Token]]) -> list[Token]:
-    """An image's source is always a data: URI, so that nothing is ever fetched."""
-    uris: list[str] = []
+def formulas(markdown: str) -> list[str]:
+    """Each TeX fragment as it was written, in order, without its dollars."""
+    spans = (span for block in _tokens(markdown, inline=False) for span in block.children or ())
+    return [span.content.strip() for span in spans if span.type in (INLINE_MATHS, DISPLAY_MATHS)]
+
+
+def _tokens(markdown: str, inline: bool) -> list[Token]:
+    uris: dict[str, str] = {}
 
     def set_aside(uri: str) -> str:
         # The parser would take a long time over it, one character at a time.
-        uris.append(uri)
-        return f"data:{len(uris) - 1}"
+        uris[stand_in := f"data:{len(uris)}"] = uri
+        return stand_in
 
-    tokens = read(replace_uris(markdown, set_aside))
-    for token in (child for block in tokens for child in block.children or ()):
-        if token.type == "image":
-            number = _SET_ASIDE.fullmatch(str(token.attrs["src"]))
-            if number and int(number[1]) < len(uris):
-                token.attrs = {"src": uris[int(number[1])]}
-                token.children = None
-            else:
-                token.content = f"![{token.content}]({token.attrs['src']})"
-                token.type, token.attrs, token.children = "text", {}, None
-    return tokens
+    text = replace_uris(markdown, set_aside)
+    blocks = PARSER.parseInline(text.strip()) if inline else PARSER.parse(_join_display_lines(text))
+    for block in blocks:
+        # The parser caps the nesting of blocks, but a long run of stars would exhaust the stack.
+        block.children = [
+            _checked(span, uris)
+            for span in block.children or ()
+            if not span.nesting or span.level < _DEEPEST_EMPHASIS
+        ]
+    return blocks
+
+
+def _checked(span: Token, uris: Mapping[str, str]) -> Token:
+    """An image's source is always a data: URI, so that nothing is ever fetched."""
+    if span.type == "image":
+        if (source := str(span.attrs["src"])) in uris:
+            return Token("image", "img", 0, {"src": uris[source]}, content=span.content)
+        return Token("text", "", 0, content=f"![{span.content}]({source})")
+    if span.type == "text":
+        span.content = printable(span.content)  # An entity such as &#x202E; has now been decoded.
+    return span
 
 
 def link_target(href: object) -> tuple[str, str]:
@@ -105,20 +123,15 @@ def link_target(href: object) -> tuple[str, str]:
     return "", unquote(target) if is_file_name(unquote(target)) else ""
 
 
-def parse_inline(markdown: str) -> SyntaxTreeNode:
-    """Read a phrase, in which `- 3` or `1.` starts no list."""
-    return _tree(_tokens(markdown.strip(), PARSER.parseInline)).children[0]
-
-
-def formulas(markdown: str) -> list[str]:
-    """Each TeX fragment, in order, without its dollars."""
-    nodes = parse(markdown).walk()
-    return [node.content.strip() for node in nodes if node.type in (INLINE_MATHS, DISPLAY_MATHS)]
+def target_in_brackets(link: SyntaxTreeNode) -> str:
+    """To follow a link that cannot be clicked, unless its words say where it leads."""
+    target = "".join(link_target(link.attrs["href"])).removeprefix("mailto:")
+    return f" ({target})" if target not in ("", "".join(n.content for n in link.walk())) else ""
 
 
 def escape(text: str) -> str:
     """Markdown that shows `text` as typed, on one line so that it also fits a table cell."""
-    return _SPECIAL.sub(r"\\\g<0>", " ".join(text.split()))
+    return _SPECIAL.sub(r"\\\g<0>", one_line(text))
 
 
 def without_html(markdown: str) -> str:
@@ -142,18 +155,6 @@ def table_rows(table: SyntaxTreeNode) -> list[list[SyntaxTreeNode]]:
 def alignment(cell: SyntaxTreeNode) -> str:
     """`left`, `center` or `right`; empty where the author did not choose."""
     return str(cell.attrs.get("style", "")).removeprefix("text-align:")
-
-
-def _tree(tokens: list[Token]) -> SyntaxTreeNode:
-    # The parser caps the nesting of blocks, but a long run of stars would exhaust the stack.
-    for token in tokens:
-        if token.children:
-            token.children = [
-                child
-                for child in token.children
-                if not child.nesting or child.level < _DEEPEST_EMPHASIS
-            ]
-    return SyntaxTreeNode(tokens)
 
 
 def _join_display_lines(markdown: str) -> str:

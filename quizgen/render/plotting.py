@@ -11,10 +11,9 @@ from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from functools import lru_cache
 from io import StringIO
-from itertools import pairwise
 from math import ceil, nan
 from textwrap import fill
-from typing import Any, NamedTuple
+from typing import NamedTuple, TypeVar, cast
 
 import matplotlib
 from matplotlib.artist import Artist
@@ -24,8 +23,10 @@ from matplotlib.lines import Line2D
 from matplotlib.patches import Polygon
 from matplotlib.transforms import Bbox, BboxTransform, Transform
 
-from quizgen.embedded.figure import Axis, Figure, Series, SeriesKind
+from quizgen.embedded.figure import Axis, Figure, Series, SeriesKind, outline_of_bars
 from quizgen.render.plain import inline
+
+T = TypeVar("T")
 
 _INK, _GRID = "#1b1b1f", "#e0e0e4"
 # Okabe and Ito's colours, which stay apart for colour-blind readers. Shapes and dashes differ too,
@@ -36,7 +37,7 @@ _MARKERS, _DASHES = "o^sDvP", ("-", "--", "-.", ":")
 # Sizes are in points. The figure is narrow enough to read on a phone.
 _WIDTH, _RIGHT, _AXES_HEIGHT, _LINE, _LETTER = 330, 314, 170, 13, 6
 _NO_METADATA = dict.fromkeys(("Creator", "Date", "Format", "Type"))
-_SETTINGS: dict[Any, Any] = {
+_SETTINGS = {
     # Text stays text: small, searchable, and in any script that the reader's fonts have.
     "svg.fonttype": "none",
     "svg.hashsalt": "quizgen",
@@ -56,23 +57,26 @@ _SETTINGS: dict[Any, Any] = {
     "grid.color": _GRID,
 }
 # Matplotlib's settings are global, and a server draws on several threads.
+_CURRENT = cast(dict[str, object], matplotlib.rcParams)
 _LOCK = threading.RLock()
 
 
 @contextmanager
 def own_settings() -> Iterator[None]:
     """Those that matter, whatever a user's matplotlibrc says, and no warning of a missing glyph."""
-    with _LOCK, matplotlib.rc_context(_SETTINGS), warnings.catch_warnings(action="ignore"):
-        yield
+    with _LOCK, warnings.catch_warnings(action="ignore"):
+        # rc_context would copy every setting, which takes as long as drawing the data.
+        usual = {name: _CURRENT[name] for name in _SETTINGS}
+        _CURRENT.update(_SETTINGS)
+        try:
+            yield
+        finally:
+            _CURRENT.update(usual)
 
 
 def svg_of(canvas: Canvas) -> str:
     canvas.savefig(out := StringIO(), format="svg", metadata=_NO_METADATA)
-    return _from_root(out.getvalue())
-
-
-def _from_root(svg: str) -> str:
-    return svg[svg.index("<svg") :]
+    return "<svg" + out.getvalue().partition("<svg")[2]
 
 
 class _Style(NamedTuple):
@@ -105,7 +109,7 @@ class _Page(NamedTuple):
                 artist.set_transform(transform)
                 artist.draw(svg)
             svg.finalize()  # type: ignore[no-untyped-call]
-        return _from_root(out.getvalue()).partition(">")[2].rpartition("</svg>")[0]
+        return out.getvalue().partition("<svg")[2].partition(">")[2].rpartition("</svg>")[0]
 
 
 def figure_svg(figure: Figure) -> str:
@@ -146,21 +150,20 @@ def _styles(series: Sequence[Series]) -> list[_Style]:
 
 
 def _artists(series: Series, style: _Style, figure: Figure, x: Axis, y: Axis) -> list[Artist]:
-    match series.kind:
-        case "level":
-            return [_artist(style, [x.low, x.high], series.y * 2)]
-        case "mark":
-            return [_artist(style, series.x * 2, [y.low, y.high])]
-        case "histogram":
-            return [_columns(style, list(pairwise(series.x)), series.y)]
-        case "bars":
-            sets = sum(each.kind == "bars" for each in figure.series)
-            width = 0.8 * figure.bar_spacing / sets
-            lefts = (at + (style.turn - sets / 2) * width for at in series.x)
-            return [_columns(style, [(left, left + width) for left in lefts], series.y)]
-        case "box":
-            return _box(series.x[0], series.y)
-    return [_artist(style, series.x, series.y)]
+    if series.kind == "bars":
+        sets = len(figure.of_kind("bars"))
+        width = 0.8 * figure.bar_spacing / sets
+        lefts = (at + (style.turn - sets / 2) * width for at in series.x)
+        return [_artist(style, *outline_of_bars(((at, at + width) for at in lefts), series.y))]
+    if series.kind != "box":
+        return [_artist(style, *line) for line in series.polylines(x, y)]
+    (outline, median, *whiskers), dots = series.polylines(x, y), series.outliers
+    return [
+        _artist(style._replace(turn=0), *outline),
+        *(Line2D(*whisker, lw=1, color=_INK) for whisker in whiskers),
+        Line2D(*median, lw=2, color=_INK, solid_capstyle="butt"),
+        Line2D(series.x * len(dots), dots, ls="", marker="o", ms=4, mfc="none", color=_INK),
+    ]
 
 
 def _artist(style: _Style, xs: Sequence[float], ys: Sequence[float]) -> Artist:
@@ -175,23 +178,6 @@ def _artist(style: _Style, xs: Sequence[float], ys: Sequence[float]) -> Artist:
             return Line2D(xs, ys, ls=_DASHES[(turn + 1) % 4], lw=1, color=_INK)
     corners = list(zip(xs, ys, strict=True))
     return Polygon(corners, fc=_FILLS[turn % len(_FILLS)], ec=_INK, lw=0.6)
-
-
-def _columns(style: _Style, sides: list[tuple[float, float]], heights: Sequence[float]) -> Artist:
-    xs = [x for left, right in sides for x in (left, left, right, right)]
-    return _artist(style, xs, [y for height in heights for y in (0, height, height, 0)])
-
-
-def _box(at: float, values: Sequence[float]) -> list[Artist]:
-    lowest, lower, median, upper, highest, *outliers = values
-    left, right, cap = at - 0.25, at + 0.25, [at - 0.12, at + 0.12, at, at]
-    ends = [lowest, lowest, lowest, lower, nan, highest, highest, highest, upper]
-    return [
-        _artist(_Style("box", 0, 0, ""), [left, left, right, right], [lower, upper, upper, lower]),
-        Line2D([*cap, nan, *cap], ends, lw=1, color=_INK),
-        Line2D([left, right], [median] * 2, lw=2, color=_INK, solid_capstyle="butt"),
-        Line2D([at] * len(outliers), outliers, ls="", marker="o", ms=4, mfc="none", color=_INK),
-    ]
 
 
 @lru_cache(maxsize=256)
@@ -246,7 +232,7 @@ def _labels(page: _Page, title: str, xlab: str, ylab: str, legend: tuple[_Style,
 def _axis(page: _Page, axis: Axis, *, upright: bool, grid: bool, turned: bool) -> str:
     """Positions are a value along the axis, and a share of the way across from it."""
 
-    def place(along: Any, across: Any) -> tuple[Any, Any]:
+    def place(along: T, across: T) -> tuple[T, T]:
         return (across, along) if upright else (along, across)
 
     point = 1 / (_RIGHT - page.left if upright else _AXES_HEIGHT)
@@ -257,7 +243,7 @@ def _axis(page: _Page, axis: Axis, *, upright: bool, grid: bool, turned: bool) -
         for reach, colour in ((1 if grid else 0, _GRID), (-3.5 * point, _INK)):
             strokes = place(at, [0, reach, nan] * len(axis.ticks))
             artists.append(Line2D(*strokes, lw=0.8, color=colour))
-        artists.append(Line2D(*place(axis[:2], (0, 0)), lw=0.8, color=_INK))
+        artists.append(Line2D(*place([axis.low, axis.high], [0.0, 0.0]), lw=0.8, color=_INK))
         for value, text in axis.ticks:
             words = text.replace("-", "−", 1) if text.startswith("-") else text
             artists.append(

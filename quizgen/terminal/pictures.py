@@ -1,7 +1,7 @@
 """A figure as lines of text. Nothing in it depends on colour."""
 
 from bisect import bisect
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from dataclasses import dataclass
 from itertools import cycle, pairwise
 from math import isclose
@@ -11,39 +11,37 @@ from plotille import Canvas  # type: ignore[import-untyped]
 from rich.cells import cell_len, set_cell_size
 from rich.text import Text
 
-from quizgen.embedded.figure import Axis, Figure, Series
+from quizgen.embedded.figure import Axis, Figure, Polyline, Series
 from quizgen.terminal.layout import wrap
 
 _ROWS, _WIDEST, _LONGEST_BAR = 16, 64, 30
 _LINE_MARKERS, _POINT_MARKERS, _FINE_LINE, _MARK = ".o+x#", "ox+#@%", "⠒", "bold reverse"
+_NO_DOTS = "\u2800"
 _COLOURS = ("cyan", "yellow", "green", "magenta")
 
-# Turns a label's Markdown into text that the terminal can show.
-Words = Callable[[str], str]
 
-
-def figure_lines(figure: Figure, width: int, words: Words, *, unicode: bool) -> list[Text]:
+def figure_lines(figure: Figure, width: int, *, unicode: bool) -> list[Text]:
+    """The figure's labels must be plain text by now."""
     kinds = {series.kind for series in figure.series} - {"mark"}
     draw = _bars if kinds == {"bars"} else _boxes if kinds == {"box"} else _plane
-    title = wrap(Text(words(figure.title), "bold"), width)
-    return [*title, *draw(figure, width, words, unicode)]
+    return [*wrap(Text(figure.title, "bold"), width), *draw(figure, width, unicode)]
 
 
 def _number(x: float) -> str:
     return f"{x:.0f}" if 1000 <= abs(x) < 10**6 else f"{x + 0.0:.3g}"
 
 
-def _bars(figure: Figure, width: int, words: Words, unicode: bool) -> Iterator[Text]:
-    axis, groups = words(figure.xlab), dict(enumerate(map(words, figure.groups), 1))
-    sets = [series for series in figure.series if series.kind == "bars"]
+def _bars(figure: Figure, width: int, unicode: bool) -> Iterator[Text]:
+    axis, groups = figure.xlab, dict(enumerate(figure.groups, 1))
+    sets = figure.of_kind("bars")
     for colour, series in zip(cycle(_COLOURS), sets):
-        yield from wrap(Text(words(series.label or figure.ylab)), width)
+        yield from wrap(Text(series.label or figure.ylab), width)
         names = [groups.get(int(x), f"{axis} = {x:g}" if axis else f"{x:g}") for x in series.x]
         margin = max(map(cell_len, names))
         room = max(1, min(_LONGEST_BAR, width - margin - 14)) / _full_bar(series, sets)
         for name, x, y in zip(names, series.x, series.y, strict=True):
             bar = ("█" if unicode else "#") * round(room * abs(y))
-            marks = [words(s.label) for s in figure.series if s.kind == "mark" and s.x == (x,)]
+            marks = [s.label for s in figure.of_kind("mark") if s.x == (x,)]
             after = " ".join([_number(y), *marks])
             yield Text.assemble(f"  {set_cell_size(name, margin)}  ", (bar, colour), f" {after}")
 
@@ -88,16 +86,15 @@ def _ruler(axis: Axis, cells: int, margin: int, label: str, unicode: bool) -> It
         yield Text(" " * (margin + 1) + piece.plain.center(cells))
 
 
-def _boxes(figure: Figure, width: int, words: Words, unicode: bool) -> Iterator[Text]:
+def _boxes(figure: Figure, width: int, unicode: bool) -> Iterator[Text]:
     """On their side, where a terminal has the finer scale."""
-    boxes = [series for series in figure.series if series.kind == "box"]
-    groups = dict(enumerate(map(words, figure.groups), 1))
+    groups = dict(enumerate(figure.groups, 1))
     margin = min(max(map(cell_len, groups.values()), default=0), width // 3) + 1
     axis = figure.y_axis()
     cells = _cells(axis, min(_WIDEST, width - margin - 5))
     side, whisker, start, end, inside, middle = "│─├┤░┃" if unicode else "|-||=M"
-    yield from wrap(Text(words(figure.xlab)), width)
-    for box in boxes:
+    yield from wrap(Text(figure.xlab), width)
+    for box in figure.of_kind("box"):
         lowest, lower, median, upper, highest, *outliers = (
             round(_cell(axis, y, cells)) for y in box.y
         )
@@ -108,7 +105,7 @@ def _boxes(figure: Figure, width: int, words: Words, unicode: bool) -> Iterator[
         drawn = "".join(row.get(column, " ") for column in range(cells))
         yield Text.assemble(name, (side, "dim"), (drawn, _COLOURS[0]))
         yield Text(f"{'':{margin}}{side}", "dim")
-    yield from _ruler(axis, cells, margin, words(figure.ylab), unicode)
+    yield from _ruler(axis, cells, margin, figure.ylab, unicode)
     yield from wrap(Text(f"{middle} median, {inside} middle half, o outlier", "dim"), width)
 
 
@@ -125,46 +122,32 @@ class _Plane:
         across, up = _cell(self.x, x, self.columns), _cell(self.y, y, self.rows)
         return int(2 * across + 1), int(4 * up + 2)
 
-    def drawn(self, series: Series, marker: str) -> list[str]:
+    def cells(self, series: Series, marker: str) -> Iterator[tuple[tuple[int, int], str]]:
+        """The row and column of each character that the series touches, and the character."""
         canvas = Canvas(self.columns, self.rows, 0, 0, 2 * self.columns, 4 * self.rows)
-        for start, end in self._strokes(series):
-            (x0, y0), (x1, y1) = self.dot(*start), self.dot(*end)
-            steps = max(abs(x1 - x0), abs(y1 - y0), 1)
-            for k in range(steps + 1):
-                at = round(x0 + (x1 - x0) * k / steps), round(y0 + (y1 - y0) * k / steps)
-                canvas.point(*at, marker=None if marker == _FINE_LINE else marker)
-        return str(canvas.plot(linesep="\n")).replace("\u2800", " ").split("\n")
+        for xs, ys in self._polylines(series):
+            dots = list(map(self.dot, xs, ys))
+            for start, end in pairwise([dots[0], *dots]):
+                canvas.line(*start, *end)
+        for row, line in enumerate(canvas.plot(linesep="\n").split("\n")):
+            for column, braille in enumerate(line):
+                if braille != _NO_DOTS:
+                    yield (row, column), braille if marker == _FINE_LINE else marker
 
-    def _strokes(self, series: Series) -> list[tuple[tuple[float, float], tuple[float, float]]]:
-        points = list(zip(series.x, series.y, strict=False))
-        match series.kind:
-            case "level":
-                return [((self.x.low, series.y[0]), (self.x.high, series.y[0]))]
-            case "bars":
-                return [((x, 0), (x, y)) for x, y in points]
-            case "histogram":
-                bins = zip(pairwise(series.x), series.y, strict=True)
-                corners = (((a, 0.0), (a, h), (b, h), (b, 0.0)) for (a, b), h in bins)
-                return list(pairwise(corner for four in corners for corner in four))
-            case "box":
-                [x], (lowest, lower, median, upper, highest, *outliers) = series.x, series.y
-                uprights = [(x, lowest, lower), (x, upper, highest), *((x, y, y) for y in outliers)]
-                uprights += [(x - 0.25, lower, upper), (x + 0.25, lower, upper)]
-                strokes = [((x - 0.25, y), (x + 0.25, y)) for y in (lower, median, upper)]
-                return strokes + [((at, low), (at, high)) for at, low, high in uprights]
-            case "line" if len(points) > 1:
-                return list(pairwise(points))
-        return [(point, point) for point in points]
+    def _polylines(self, series: Series) -> list[Polyline]:
+        if series.kind in ("scatter", "bars"):
+            points = zip(series.x, series.y, strict=True)
+            return [((x, x), (0 if series.kind == "bars" else y, y)) for x, y in points]
+        return [*series.polylines(self.x, self.y), *((series.x, (y,)) for y in series.outliers)]
 
 
 def _markers(figure: Figure, unicode: bool) -> Iterator[tuple[Series, str]]:
     """From the bottom layer to the top. The last line, such as a posterior, is the fine one."""
     fine = _FINE_LINE if unicode else "*"
-    lines = [s for s in figure.series if s.kind in ("line", "histogram")]
-    points = [s for s in figure.series if s.kind == "scatter"]
-    yield from ((s, "-") for s in figure.series if s.kind == "level")
-    yield from ((s, "█" if unicode else "#") for s in figure.series if s.kind == "bars")
-    yield from ((s, fine) for s in figure.series if s.kind == "box")
+    lines, points = figure.of_kind("line", "histogram"), figure.of_kind("scatter")
+    yield from ((s, "-") for s in figure.of_kind("level"))
+    yield from ((s, "█" if unicode else "#") for s in figure.of_kind("bars"))
+    yield from ((s, fine) for s in figure.of_kind("box"))
     yield from zip(lines[:-1], cycle(".~=:" if points else _LINE_MARKERS))
     yield from ((s, fine) for s in lines[-1:])
     # Letters would run together in a crowd.
@@ -172,43 +155,39 @@ def _markers(figure: Figure, unicode: bool) -> Iterator[tuple[Series, str]]:
     yield from zip(points, cycle(_FINE_LINE if crowd else _POINT_MARKERS))
 
 
-def _plane(figure: Figure, width: int, words: Words, unicode: bool) -> Iterator[Text]:
+def _plane(figure: Figure, width: int, unicode: bool) -> Iterator[Text]:
     x, y = figure.x_axis(), figure.y_axis()
     margin = max(len(text) for _, text in y.ticks) + 1
     plane = _Plane(x, y, _cells(x, min(_WIDEST, width - margin - 5)), _cells(y, _ROWS + 1))
-    layers, legend = [], []
-    if names := list(map(words, figure.groups)):
+    # The character and the style at each row and column.
+    painted: dict[tuple[int, int], tuple[str, str]] = {}
+    legend = []
+    if names := list(figure.groups):
         # Names that would collide go into the legend.
         if max(map(cell_len, names)) + 1 >= plane.columns // len(names):
             legend += [Text(f"{k} {name}") for k, name in enumerate(names, 1)]
             names = [str(k) for k in range(1, len(names) + 1)]
         x = x._replace(ticks=tuple(enumerate(names, 1)))
     for colour, (series, marker) in zip(cycle(_COLOURS), _markers(figure, unicode)):
-        layers.append((plane.drawn(series, marker), colour))
+        painted |= {cell: (sign, colour) for cell, sign in plane.cells(series, marker)}
         if series.label:
-            legend.append(Text.assemble((marker * 2, colour), f" {words(series.label)}"))
-    lines = [series for series in figure.series if series.kind == "line"]
-    marks = [series for series in figure.series if series.kind == "mark"]
-    letters = dict[tuple[int, int], str]()
-    for letter, mark in zip(ascii_uppercase, marks, strict=False):
-        height = _height_at(lines[-1], mark.x[0]) if lines else y.low
-        across, up = plane.dot(mark.x[0], height)
+            legend.append(Text.assemble((marker * 2, colour), f" {series.label}"))
+    lines, letters = figure.of_kind("line"), dict[tuple[int, int], str]()
+    for letter, mark in zip(ascii_uppercase, figure.of_kind("mark"), strict=False):
+        across, up = plane.dot(mark.x[0], _height_at(lines[-1], mark.x[0]) if lines else y.low)
+        cell = plane.rows - 1 - up // 4, across // 2
         # Marks that fall on one character share its letter.
-        letter = letters.setdefault((across // 2, up // 4), letter)
-        layers.append((plane.drawn(Series("scatter", mark.x, (height,)), letter), _MARK))
-        legend.append(Text.assemble((letter, _MARK), f" {words(mark.label)}"))
+        letter = letters.setdefault(cell, letter)
+        painted[cell] = letter, _MARK
+        legend.append(Text.assemble((letter, _MARK), f" {mark.label}"))
 
-    yield from wrap(Text(words(figure.ylab)), width)
+    yield from wrap(Text(figure.ylab), width)
     side, tick = "│┤" if unicode else "|+"
     ticks = {plane.rows - 1 - round(_cell(y, at, plane.rows)): text for at, text in y.ticks}
     for row in range(plane.rows):
-        line = Text(f"{ticks.get(row, ''):>{margin - 1}} ")
-        line.append(tick if row in ticks else side, "dim")
-        for column in range(plane.columns):
-            cells = ((rows[row][column], style) for rows, style in reversed(layers))
-            line.append(*next((cell for cell in cells if cell[0] != " "), (" ", "")))
-        yield line
-    yield from _ruler(x, plane.columns, margin, words(figure.xlab), unicode)
+        edge = f"{ticks.get(row, ''):>{margin - 1}} ", (tick if row in ticks else side, "dim")
+        yield Text.assemble(*edge, *(painted.get((row, k), " ") for k in range(plane.columns)))
+    yield from _ruler(x, plane.columns, margin, figure.xlab, unicode)
     together = Text("   ").join(legend)
     for entry in [together] if legend and margin + together.cell_len <= width else legend:
         yield from (Text.assemble(" " * margin, piece) for piece in wrap(entry, width - margin))

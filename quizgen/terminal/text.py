@@ -4,8 +4,9 @@ import codecs
 import io
 import re
 import sys
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
+from itertools import groupby
 
 from markdown_it.tree import SyntaxTreeNode
 from rich.console import Console
@@ -47,7 +48,7 @@ def make_console(stderr: bool = False) -> Console:
 def show(console: Console, markdown: str, *, style: str = "", indent: int = 0) -> None:
     """Print Markdown, wrapped to the console. Bad TeX raises TexError before anything prints."""
     page = _Page(console.width, console.encoding).narrowed(indent)
-    lines = page.blocks(markup.parse(printable(markdown)).children)
+    lines = page.blocks(markup.parse(markdown).children)
     for line in lines:
         line.rstrip()
         line.stylize_before(style)
@@ -91,42 +92,29 @@ class _Page:
         spare = self.width - max((line.cell_len for line in code), default=0)
         return _prefixed(code, " " * (spare if 0 <= spare < _DISPLAY_INDENT else _DISPLAY_INDENT))
 
-    def _plot(self, uri: str) -> list[Text]:
+    def _paragraph(self, nodes: Sequence[SyntaxTreeNode]) -> Iterator[list[Text]]:
+        """The runs of prose in a paragraph, and the displayed formulas and plots between them."""
+        for stands_apart, run in groupby(nodes, _stands_apart):
+            if stands_apart:
+                yield from (self._plot(n) if n.type == "image" else self._display(n) for n in run)
+            else:
+                yield wrap(self.phrase(run), self.width)
+
+    def _display(self, formula: SyntaxTreeNode) -> list[Text]:
+        width, lines = self.narrowed(_DISPLAY_INDENT).width, []
+        for line in map(Text, display_lines(formula.content, width, ascii_only=self.ascii_only)):
+            lines += [line] if line.cell_len <= width else wrap(line, width)
+        return _prefixed(lines, " " * _DISPLAY_INDENT)
+
+    def _plot(self, image: SyntaxTreeNode) -> list[Text]:
         # Imported here so that a question with no figure does not wait for them.
         from quizgen.embedded.figure import Figure
         from quizgen.terminal.pictures import figure_lines
 
-        def words(markdown: str) -> str:
-            return self._encodable(plain.inline(markdown, ascii_only=self.ascii_only))
-
-        return figure_lines(Figure.from_uri(uri), self.width, words, unicode=not self.ascii_only)
-
-    def _paragraph(self, nodes: Sequence[SyntaxTreeNode]) -> Iterator[list[Text]]:
-        """The runs of prose in a paragraph, and the displayed formulas and plots between them."""
-        prose: list[SyntaxTreeNode] = []
-        for node in nodes:
-            is_plot = node.type == "image" and media_type_of(str(node.attrs["src"])) == PLOT
-            if node.type != markup.DISPLAY_MATHS and not is_plot:
-                prose.append(node)
-                continue
-            yield wrap(self.phrase(prose), self.width)
-            prose = []
-            if is_plot:
-                # The description is for a screen reader, to which the dots mean nothing.
-                described = wrap(self.phrase([node], "dim"), self.width)
-                yield [*described, *self._plot(str(node.attrs["src"]))]
-                continue
-            width = self.narrowed(_DISPLAY_INDENT).width
-            lines = display_lines(node.content, width, ascii_only=self.ascii_only)
-            yield _prefixed(
-                [
-                    piece
-                    for line in map(Text, lines)
-                    for piece in ([line] if line.cell_len <= width else wrap(line, width))
-                ],
-                " " * _DISPLAY_INDENT,
-            )
-        yield wrap(self.phrase(prose), self.width)
+        figure = Figure.from_uri(str(image.attrs["src"])).reworded(self._plain)
+        # The description is for a screen reader, to which the dots mean nothing.
+        described = wrap(self.phrase([image], "dim"), self.width)
+        return described + figure_lines(figure, self.width, unicode=not self.ascii_only)
 
     def _list(self, node: SyntaxTreeNode) -> list[Text]:
         first = int(node.attrs.get("start", 1))
@@ -158,7 +146,7 @@ class _Page:
         lines = table_lines(rows, alignments, self.narrowed(2).width, self._encodable("─"))
         return _prefixed(lines, "  ")
 
-    def phrase(self, nodes: Sequence[SyntaxTreeNode], style: str = "") -> Text:
+    def phrase(self, nodes: Iterable[SyntaxTreeNode], style: str = "") -> Text:
         text = Text(style=style)
         for node in nodes:
             match node.type:
@@ -168,13 +156,10 @@ class _Page:
                     code = self._encodable(node.content.replace("\t", " "))
                     text.append(code.replace(" ", NO_BREAK), "cyan")
                 case "image":
-                    alt = plain.inline(node.content, ascii_only=self.ascii_only)
-                    text.append(self._encodable(f"[Figure: {alt}]"))
+                    text.append(f"[Figure: {self._plain(node.content)}]")
                 case "link":
-                    text.append_text(words := self.phrase(node.children))
-                    target = "".join(markup.link_target(node.attrs["href"])).removeprefix("mailto:")
-                    if target and target != words.plain:
-                        text.append(self._encodable(f" ({target})"))
+                    text.append_text(self.phrase(node.children))
+                    text.append(self._encodable(markup.target_in_brackets(node)))
                 case "softbreak":
                     text.append(" ")
                 case "hardbreak":
@@ -191,10 +176,18 @@ class _Page:
         pieces = break_formula(text, min(_SHORT_FORMULA, self.width))
         return " ".join(piece.replace(" ", NO_BREAK) for piece in pieces)
 
+    def _plain(self, markdown: str) -> str:
+        return self._encodable(plain.inline(markdown, ascii_only=self.ascii_only))
+
     def _encodable(self, text: str) -> str:
         text = text.replace("·", "*") if self.ascii_only else text
-        # Made printable again because an entity such as &#x202E; has only now been decoded.
-        return printable(text).encode(self.encoding, _SPELL_OUT).decode(self.encoding)
+        return text.encode(self.encoding, _SPELL_OUT).decode(self.encoding)
+
+
+def _stands_apart(node: SyntaxTreeNode) -> bool:
+    if node.type == "image":
+        return media_type_of(str(node.attrs["src"])) == PLOT
+    return node.type == markup.DISPLAY_MATHS
 
 
 def _are_numbers(cells: Sequence[Text]) -> bool:

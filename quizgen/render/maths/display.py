@@ -3,7 +3,7 @@
 from dataclasses import replace
 from itertools import zip_longest
 
-from rich.cells import cell_len
+from rich.cells import cell_len, set_cell_size
 
 from quizgen.render.maths.tree import Fenced, Grid, Node, Row, Scripts, Symbol, read_formula
 from quizgen.render.maths.unicode import LineWriter, join_cells
@@ -105,13 +105,13 @@ def _with_grids(row: Row, writer: LineWriter) -> list[str]:
     for block in blocks:
         centred = [""] * ((height - 1) // 2 - (len(block) - 1) // 2) + block
         centred += [""] * (height - len(centred))
-        columns.append([_pad_right(line, max(map(cell_len, block))) for line in centred])
+        columns.append([set_cell_size(line, max(map(cell_len, block))) for line in centred])
     return ["".join(parts).rstrip() for parts in zip(*columns, strict=True)]
 
 
 def _grid(table: Grid, writer: LineWriter) -> list[str]:
     is_cases = table.layout == "cases"
-    pad = _pad_right if is_cases else _pad_left
+    pad = set_cell_size if is_cases else _pad_left
     columns = []
     for column in zip_longest(*table.rows, fillvalue=()):
         texts = [writer.row(cell) for cell in column]
@@ -131,7 +131,3 @@ def _grid(table: Grid, writer: LineWriter) -> list[str]:
 
 def _pad_left(text: str, width: int) -> str:
     return " " * (width - cell_len(text)) + text
-
-
-def _pad_right(text: str, width: int) -> str:
-    return text + " " * (width - cell_len(text))

@@ -1,11 +1,11 @@
 """Problem text as Typst content. Text goes in as string literals, so none of it is ever markup."""
 
 from collections.abc import Sequence
+from itertools import pairwise
 
 from markdown_it.tree import SyntaxTreeNode
 
 from quizgen.render import markup, plain
-from quizgen.render.characters import printable
 from quizgen.render.figures import svg_text
 from quizgen.render.maths.typst import to_typst_math, typst_string
 
@@ -31,7 +31,7 @@ _WIDEST_CODE, _WIDEST_SHRUNK = 70, 130
 @markup.remembered
 def to_typst(markdown: str) -> str:
     """Markup that may stand in a document or between `[` and `]`."""
-    return _blocks(markup.parse(printable(markdown)).children)
+    return _blocks(markup.parse(markdown).children)
 
 
 def _blocks(nodes: Sequence[SyntaxTreeNode]) -> str:
@@ -70,10 +70,8 @@ def _image(node: SyntaxTreeNode) -> str:
 
 def _link(node: SyntaxTreeNode) -> str:
     """On paper a link is no use without its address, or its file's name."""
-    (address, file), words = markup.link_target(node.attrs["href"]), _phrase(node.children)
-    shown = (address or file).removeprefix("mailto:")
-    if shown and _text(shown) != words:
-        words += _text(f" ({shown})")
+    address, _ = markup.link_target(node.attrs["href"])
+    words = _phrase(node.children) + _text(markup.target_in_brackets(node))
     return f"#link({typst_string(address)})[{words}];" if 0 < len(address) < 8000 else words
 
 
@@ -98,18 +96,14 @@ def _table(node: SyntaxTreeNode) -> str:
 
 
 def _phrase(nodes: Sequence[SyntaxTreeNode]) -> str:
-    source = ""
-    for index, node in enumerate(nodes):
-        after_display = index > 0 and nodes[index - 1].type == markup.DISPLAY_MATHS
-        source += (
-            _text(node.content.lstrip()) if after_display and node.type == "text" else _span(node)
-        )
-    return source
+    for before, node in pairwise(nodes):
+        if before.type == markup.DISPLAY_MATHS and node.type == "text" and node.token:
+            node.token.content = node.content.lstrip()
+    return "".join(map(_span, nodes))
 
 
 def _text(text: str) -> str:
-    # Made printable again because an entity such as &#x202E; has only now been decoded.
-    return f"#{typst_string(printable(text))};" if text else ""
+    return f"#{typst_string(text)};" if text else ""
 
 
 def _span(node: SyntaxTreeNode) -> str:
