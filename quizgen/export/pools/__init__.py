@@ -17,7 +17,7 @@ from quizgen.template import Template
 from quizgen.words import counted
 
 MOST_VARIANTS = 10_000
-_FORMATS = {"moodle": moodle, "canvas": canvas}
+_FORMATS = {"moodle": moodle.LMS, "canvas": canvas.LMS}
 
 
 @dataclass(frozen=True)
@@ -59,10 +59,9 @@ def write_pool(
     def pools() -> Iterator[Pool]:
         """One at a time, so that memory does not grow with the number of templates."""
         for template in chosen:
-            pool = draw_pool(template, count, pool_seed, lms.LMS, track)
+            pool, notes = draw_pool(template, count, pool_seed, lms, track)
             seeds = tuple(variant.seed for variant in pool.variants)
-            more = moodle.notes(pool) if lms is moodle else ()
-            exported.append(Exported(template.id, seeds, (*pool.notes, *more)))
+            exported.append(Exported(template.id, seeds, tuple(notes)))
             if seeds:
                 yield pool
         if not any(each.seeds for each in exported):

@@ -1,95 +1,90 @@
 """Parts that an LMS asks by boxes for decimals: numbers, vectors and intervals."""
 
-import random
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
-from dataclasses import replace
-from itertools import chain
+from typing import NamedTuple
 
 from graders import MathsError
 from graders.compare import DEFAULT
 from graders.evaluate import Quantity, Real, flatten, shape_of, with_enough_precision
-from quizgen.export.pools.items import AnswerBox, MistakeRange, PoolItem, Unmarkable
-from quizgen.export.pools.misreading import may_open_an_expression, numbers_in, openings
-from quizgen.export.pools.mistakes import Explanation, feedback_on, likely_ways
-from quizgen.export.pools.numbers import (
-    BoxLimits,
-    NumberRequest,
-    Range,
-    own_tolerance,
-    requests_for,
-)
-from quizgen.problems.marking.values import StepValues
+from quizgen.export.pools.draws import Explanation, PoolDraw
+from quizgen.export.pools.items import AnswerBox, PoolItem, Unmarkable
+from quizgen.export.pools.misreading import may_open_an_expression, openings
+from quizgen.export.pools.numbers import NumberRequest, Range, own_tolerance, requests_for
 from quizgen.problems.part import Part
-from quizgen.problems.problem import Problem
+
+# What one way of going wrong comes to, entry by entry.
+_Wrong = tuple[Explanation, Sequence[Real]]
 
 
-def boxes_item(problem: Problem, part: Part, limits: BoxLimits, values: StepValues) -> PoolItem:
+class _Entry(NamedTuple):
+    """One number of an answer, and the wrong values of it that its box would reject."""
+
+    position: int
+    request: NumberRequest
+    right: Range
+    rejected: list[tuple[Explanation, Real]]
+
+    @property
+    def shows(self) -> set[Explanation]:
+        return {explanation for explanation, _ in self.rejected}
+
+
+def boxes_item(draw: PoolDraw, part: Part) -> PoolItem:
     assert isinstance(part.grader.target, Quantity)
-    keys = flatten(part.grader.target.approximately())
-    wrong = list(_wrong_values(problem, part, values))
-    return with_enough_precision(lambda _: _boxed(problem, part, limits, keys, wrong))
-
-
-def _wrong_values(
-    problem: Problem, part: Part, values: StepValues
-) -> Iterator[tuple[Explanation, list[Real]]]:
-    for way in likely_ways(problem, part):
+    keys, wrong = part.grader.target.entries(), list[_Wrong]()
+    for way in draw.likely_ways(part):
         with suppress(MathsError):
-            value = values.quantity(way.step).approximately()
+            value = draw.values.quantity(way.step).approximately()
             if shape_of(value) == part.rules.shape:
-                yield way.mistakes, flatten(value)
+                wrong.append((way.mistakes, flatten(value)))
+    return with_enough_precision(lambda _: _boxed(draw, part, keys, wrong))
 
 
-def _boxed(
-    problem: Problem,
-    part: Part,
-    limits: BoxLimits,
-    keys: Sequence[Real],
-    wrong: Sequence[tuple[Explanation, Sequence[Real]]],
-) -> PoolItem:
-    written_as = problem.template.parts[part.id]
-    has_width = part.kind == "interval" and not part.unbounded
-    asked = requests_for(part, keys, limits, is_fitted=has_width or bool(written_as.margin))
-    caught = [
-        [(ids, values[k]) for ids, values in wrong if request.rejects(values[k], limits)]
-        for k, request in enumerate(asked)
-    ]
+def _boxed(draw: PoolDraw, part: Part, keys: Sequence[Real], wrong: Sequence[_Wrong]) -> PoolItem:
+    written_as, one_box_only = draw.template.parts[part.id], draw.limits.one_box_only
+    has_two_ends = part.kind == "interval" and not part.unbounded
+    requests = requests_for(
+        part, keys, draw.limits, is_fitted=has_two_ends or bool(written_as.margin)
+    )
+    entries = []
     # An interval with an infinite end has its other end twice.
-    entries = [0] if part.unbounded else list(range(len(keys)))
-    size = len(entries)
-    if limits.one_box_only:
+    for k, request in enumerate(requests[:1] if part.unbounded else requests):
+        rejected = [(ids, values[k]) for ids, values in wrong if request.rejects(values[k])]
+        entries.append(_Entry(k, request, request.range_of(request.key), rejected))
+    exposed = [id for id in part.mistakes if any(ids == (id,) for ids, _ in wrong)]
+    for id in exposed:
+        if not any((id,) in entry.shows for entry in entries):
+            raise Unmarkable(f"{id} would pass in {part.id}")
+    asked = entries
+    if one_box_only:
         # A mistake may leave some entries right, so ask for one that shows the most.
-        random.Random(f"{problem.seed} {part.id}").shuffle(entries)
-        entries = [max(entries, key=lambda k: (len(dict(caught[k])), keys[k] != 0))]
-    exposed = [id for id in part.mistakes if (id,) in dict(wrong)]
-    if passing := [id for id in exposed if (id,) not in dict(chain(*caught))]:
-        raise Unmarkable(f"{passing[0]} would pass in {part.id}")
-    by_entry = written_as.record.credit == "entries"
-    boxes, changes = {}, list(_changes(part, [asked[k] for k in entries], size, by_entry))
-    written = numbers_in(problem)
-    for k in entries:
-        right = asked[k].range_of(keys[k])
-        found = () if limits.one_box_only else _mistake_ranges(problem, asked[k], caught[k])
-        named = tuple(m for m in found if not may_open_an_expression(m.range, right, written))
-        if caught[k] and limits.one_box_only:
+        draw.chance(part).shuffle(entries)
+        asked = [max(entries, key=lambda entry: (len(entry.shows), entry.request.key != 0))]
+    boxes, changes = [], list(_changes(part, asked, len(entries), written_as.record.credit))
+    for entry in asked:
+        found = {} if one_box_only else _mistake_ranges(entry)
+        named = {
+            span: draw.feedback_on(explanations)
+            for span, explanations in found.items()
+            if not may_open_an_expression(span, entry.right, draw.numbers)
+        }
+        if entry.rejected and one_box_only:
             changes.append("mistakes are not named, as Canvas would mark every listed value right")
         elif len(named) < len(found):
             changes.append("a mistake is not named where a typed expression could be taken for it")
-        boxes[k] = AnswerBox(_entry_name(k, part), asked[k].instruction, right, named)
+        name = _entry_name(entry.position, part)
+        boxes.append(AnswerBox(name, entry.request.instruction, entry.right, named))
     loopholes = []
     for id in exposed:
-        shown_in = [k for k in entries if (id,) in dict(caught[k])]
-        typed = part.mistakes[id][1:-1] if has_width else part.mistakes[id]
-        starts = openings(typed)
-        if not shown_in:
+        starts = openings(part.mistakes[id][1:-1] if has_two_ends else part.mistakes[id])
+        if not (shown_in := [entry for entry in asked if (id,) in entry.shows]):
             loopholes.append(f"{id} does not show in the entry asked for")
-        elif all(k in starts and starts[k] in boxes[k].right for k in shown_in):
+        elif all(e.position in starts and starts[e.position] in e.right for e in shown_in):
             loopholes.append(f"{id}, typed as an expression, would be read as the key")
-    scaled = [f"{box.right.centre:.6g}" for k, box in boxes.items() if asked[k].exponent]
-    key = part.shown_key + (f" (scaled: {', '.join(scaled)})" if scaled else "")
-    item = PoolItem(part.id, part.prompt, part.points, key, "numbers", tuple(boxes.values()))
-    return replace(item, changes=tuple(changes), loopholes=tuple(loopholes))
+    scaled = [f"{entry.right.centre:.6g}" for entry in asked if entry.request.exponent]
+    shown_key = part.shown_key + (f" (scaled: {', '.join(scaled)})" if scaled else "")
+    return PoolItem(part, "numbers", shown_key, changes=changes, loopholes=loopholes, boxes=boxes)
 
 
 def _entry_name(position: int, part: Part) -> str:
@@ -101,34 +96,32 @@ def _entry_name(position: int, part: Part) -> str:
     return f"entry {position + 1} of {shape[0]}" if shape and shape[0] > 1 else ""
 
 
-def _mistake_ranges(
-    problem: Problem, request: NumberRequest, caught: Sequence[tuple[Explanation, Real]]
-) -> tuple[MistakeRange, ...]:
+def _mistake_ranges(entry: _Entry) -> dict[Range, list[Explanation]]:
     """The first range that fits wins, so ranges that overlap become one that names them all."""
-    ranges = [(request.range_of(value), ids) for ids, value in caught if request.can_hold(value)]
-    merged: list[tuple[Range, list[Explanation]]] = []
+    request, merged = entry.request, dict[Range, list[Explanation]]()
+    ranges = [(request.range_of(x), ids) for ids, x in entry.rejected if request.can_hold(x)]
     for span, ids in sorted(ranges, key=lambda pair: pair[0].low):
-        if merged and span.low <= merged[-1][0].high:
-            before, explanations = merged.pop()
+        if merged and span.low <= next(reversed(merged)).high:
+            before, explanations = merged.popitem()
             low, high = before.low, max(before.high, span.high)
-            merged.append((Range((low + high) / 2, (high - low) / 2), [*explanations, ids]))
+            merged[Range((low + high) / 2, (high - low) / 2)] = [*explanations, ids]
         else:
-            merged.append((span, [ids]))
-    return tuple(MistakeRange(span, feedback_on(problem, ids)) for span, ids in merged)
+            merged[span] = [ids]
+    return merged
 
 
 def _changes(
-    part: Part, asked: Sequence[NumberRequest], entries: int, by_entry: bool
+    part: Part, asked: Sequence[_Entry], entries: int, credit: str | None
 ) -> Iterator[str]:
     if part.unbounded:
         yield "only the finite end is asked for, as a box cannot take an infinite one"
     if len(asked) < entries:
         yield "only one entry is asked for, the one that shows the most mistakes"
-    elif by_entry:
+    elif credit == "entries":
         yield "a right entry earns its share even where quizgen would take it for a guess"
     elif entries > 1:
         yield "each entry earns its share of the points, where quizgen wants them all right"
-    for request in asked:
+    for request in (entry.request for entry in asked):
         if request.exponent:
             yield "the answer is scaled by a power of ten, to suit the answer box"
         if request.tolerance != own_tolerance(part):

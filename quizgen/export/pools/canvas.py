@@ -2,7 +2,7 @@
 
 import hashlib
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from fractions import Fraction
 from functools import cache
 from typing import IO
@@ -12,9 +12,11 @@ from zipfile import ZIP_DEFLATED, ZipFile, ZipInfo
 from flint import fmpq
 from markupsafe import Markup
 
-from quizgen.export.pools.markup import Attachments, fill, filled
+from quizgen.export.pools.items import PoolItem
+from quizgen.export.pools.markup import VariantText, xml_template
 from quizgen.export.pools.numbers import COMFORTABLE_MARGIN, BoxLimits
-from quizgen.export.pools.variants import Pool, PoolTarget, PoolVariant, WrittenQuestion, digest
+from quizgen.export.pools.variants import Pool, PoolTarget, WrittenQuestion, digest
+from quizgen.problems.problem import Problem
 
 # The browser rounds what is typed to 4 decimals.
 _LIMITS = BoxLimits(COMFORTABLE_MARGIN, fmpq(1, 20_000), one_box_only=True, weighs_ticks=False)
@@ -24,7 +26,7 @@ _TYPES = {"numbers": "numerical", "choice": "multiple_choice", "word": "short_an
 _CODE_OR_DISPLAY_MATHS = re.compile(r"<code\b.*?</code>|(?<!\\)\\\[(.*?)(?<!\\)\\\]", re.DOTALL)
 
 
-def write(pools: Iterable[Pool], file: IO[bytes], name: str) -> None:
+def _write(pools: Iterable[Pool], file: IO[bytes], name: str) -> None:
     points, files = Fraction(0), dict[str, bytes]()
 
     def groups() -> Iterator[tuple[str, list[tuple[int, WrittenQuestion]]]]:
@@ -39,37 +41,43 @@ def write(pools: Iterable[Pool], file: IO[bytes], name: str) -> None:
 
     with ZipFile(file, "w") as package:
         for template, path in (
-            ("canvas_quiz.xml", f"{name}/{name}.xml"),
-            ("canvas_settings.xml", f"{name}/assessment_meta.xml"),
-            ("canvas_manifest.xml", "imsmanifest.xml"),
+            ("canvas_quiz", f"{name}/{name}.xml"),
+            ("canvas_settings", f"{name}/assessment_meta.xml"),
+            ("canvas_manifest", "imsmanifest.xml"),
         ):
             # The quiz comes first, since the points and files are gathered while it is written.
             with package.open(_entry(path), "w") as out:
                 values = {"name": name, "title": _TITLE, "points": points, "files": files}
-                fill(template, out, groups=groups(), **values)
+                xml_template(template).stream(values, groups=groups()).dump(out, "utf-8")
         for address, content in files.items():
             package.writestr(_entry(unquote(address)), content)
 
 
-def _questions_of(variant: PoolVariant) -> Iterator[WrittenQuestion]:
-    attachments = Attachments(variant.files, _folder_for)
+def _notes_on(pool: Pool) -> Iterator[str]:
+    if len(pool.asked) > 1:
+        fresh = "a fresh data file" if pool.template.materials.data else "fresh values"
+        yield f"each part is drawn separately, so a student works it with {fresh}"
+
+
+def _questions_of(problem: Problem, items: Sequence[PoolItem]) -> Iterator[WrittenQuestion]:
+    variant = VariantText(problem, _folder_for)
 
     @cache
     def html(markdown: str) -> Markup:
-        return Markup(_CODE_OR_DISPLAY_MATHS.sub(_centred, attachments.html(markdown)))
+        return Markup(_CODE_OR_DISPLAY_MATHS.sub(_centred, variant.html(markdown)))
 
-    for position, item in enumerate(variant.items):
-        kind = _TYPES.get(item.kind, item.kind)
-        values = {"variant": variant, "position": position, "item": item, "kind": kind}
-        xml = filled("canvas_item.xml", html=html, **values)
-        files = {address: content for address, (_, content) in attachments.used_in(xml).items()}
-        prompts = [each.prompt for each in variant.items[: position + 1]]
+    for position, item in enumerate(items):
+        kind, earlier = _TYPES.get(item.kind, item.kind), items[:position]
+        values = {"variant": variant, "earlier": earlier, "item": item, "kind": kind}
+        xml = xml_template("canvas_item").render(values, html=html)
+        files = {address: content for address, (_, content) in variant.files_in(xml).items()}
+        prompts = [each.part.prompt for each in (*earlier, item)]
         options = sorted(choice.text for choice in item.choices)
-        wording = digest(variant.question, variant.files, prompts, item.instruction, options)
-        yield WrittenQuestion(kind, xml, (item.points,), wording, files)
+        wording = digest(variant.question, problem.files, prompts, item.instruction, options)
+        yield WrittenQuestion(kind, xml, (item.part.points,), wording, files)
 
 
-LMS = PoolTarget(_LIMITS, _questions_of)
+LMS = PoolTarget(_LIMITS, _questions_of, _notes_on, _write)
 
 
 def _folder_for(content: bytes) -> str:

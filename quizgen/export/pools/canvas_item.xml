@@ -3,13 +3,13 @@
 {% macro material(text) %}<material><mattext texttype="text/html">{{ text|trim|forceescape }}</mattext></material>{% endmacro %}
 
 {# A prompt may lean on those before it, so they come too, without options or answers. #}
-{% macro text(variant, position, item) %}
+{% macro text() %}
 {{ html(variant.question) }}
-{% if position %}
+{% if earlier %}
 <p><em>Earlier steps, for context. They are not asked here:</em></p>
-<blockquote>{% for each in variant.items[:position] %}{{ led_by(label(loop.index0), each.prompt) }}{% endfor %}</blockquote>
+<blockquote>{% for each in earlier %}{{ led_by(label(loop.index0), each.part.prompt) }}{% endfor %}</blockquote>
 {% endif %}
-{{ led_by("Answer this:", item.prompt) }}
+{{ led_by("Answer this:", item.part.prompt) }}
 {% for box in item.boxes %}
 {{ led_by("Give only %s."|format(box.entry), box.instruction) if box.entry else html(box.instruction) }}
 <p>{{ decimal_only() }}</p>
@@ -18,10 +18,10 @@
 
 <itemmetadata><qtimetadata>
   <qtimetadatafield><fieldlabel>question_type</fieldlabel><fieldentry>{{ kind }}_question</fieldentry></qtimetadatafield>
-  <qtimetadatafield><fieldlabel>points_possible</fieldlabel><fieldentry>{{ "%.10g"|format(item.points) }}</fieldentry></qtimetadatafield>
+  <qtimetadatafield><fieldlabel>points_possible</fieldlabel><fieldentry>{{ "%.10g"|format(item.part.points) }}</fieldentry></qtimetadatafield>
 </qtimetadata></itemmetadata>
 <presentation>
-  {{ material(text(variant, position, item)) }}
+  {{ material(text()) }}
   {% if item.boxes %}
   <response_str ident="response1" rcardinality="Single"><render_fib fibtype="Decimal"><response_label ident="answer1"/></render_fib></response_str>
   {% elif not item.choices %}

@@ -1,22 +1,15 @@
 """A part as an LMS can mark it. Texts are Markdown with TeX."""
 
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
-from fractions import Fraction
 from typing import Literal
 
 from quizgen.export.pools.numbers import Range
+from quizgen.problems.part import Part
 
 
 class Unmarkable(Exception):
     """The LMS could not mark this draw soundly, but another may do."""
-
-
-@dataclass(frozen=True, slots=True)
-class MistakeRange:
-    """The wrong answers that a named mistake leads to."""
-
-    range: Range
-    feedback: str
 
 
 @dataclass(frozen=True)
@@ -27,7 +20,8 @@ class AnswerBox:
     entry: str
     instruction: str
     right: Range
-    mistakes: tuple[MistakeRange, ...]
+    # The wrong answers that named mistakes lead to, and the feedback on them.
+    mistakes: Mapping[Range, str]
 
 
 @dataclass(frozen=True)
@@ -43,17 +37,15 @@ class PoolChoice:
 class PoolItem:
     """One part, with boxes for decimals, choices or accepted words, unless it is an essay."""
 
-    id: str
-    prompt: str
-    points: Fraction
-    shown_key: str
+    part: Part
     kind: Literal["numbers", "choice", "ticks", "word", "essay"]
-    boxes: tuple[AnswerBox, ...] = ()
-    choices: tuple[PoolChoice, ...] = ()
-    words: tuple[str, ...] = ()
+    shown_key: str
     # How to answer, where that needs saying. Each box has its own.
     instruction: str = ""
     # How it differs from the part, for the instructor.
-    changes: tuple[str, ...] = ()
+    changes: Sequence[str] = ()
     # How a named mistake could still earn marks. Another draw is preferred.
-    loopholes: tuple[str, ...] = ()
+    loopholes: Sequence[str] = ()
+    boxes: Sequence[AnswerBox] = ()
+    choices: Sequence[PoolChoice] = ()
+    words: Sequence[str] = ()

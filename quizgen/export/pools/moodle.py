@@ -3,7 +3,7 @@
 import math
 import re
 from base64 import b64encode
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from functools import lru_cache
 from html import escape
 from typing import IO
@@ -12,9 +12,10 @@ from flint import fmpq
 from markupsafe import Markup
 
 from quizgen.export.pools.items import AnswerBox, PoolItem
-from quizgen.export.pools.markup import Attachments, fill, filled, lms_html
+from quizgen.export.pools.markup import VariantText, lms_html, xml_template
 from quizgen.export.pools.numbers import BoxLimits, Range, plain
-from quizgen.export.pools.variants import Pool, PoolTarget, PoolVariant, WrittenQuestion
+from quizgen.export.pools.variants import Pool, PoolTarget, WrittenQuestion
+from quizgen.problems.problem import Problem
 from quizgen.render.html.fragments import inline_html
 from quizgen.render.plain import inline
 
@@ -33,41 +34,41 @@ _BETWEEN_TAGS = re.compile(r"(?<![^>])[^<>]+")
 _EMOTICON = re.compile(r"[-()]")
 
 
-def write(pools: Iterable[Pool], file: IO[bytes], name: str) -> None:
-    fill("moodle.xml", file, name=name, pools=pools, scale_of=_weight_of_a_point, weighed=_weighed)
+def _write(pools: Iterable[Pool], file: IO[bytes], name: str) -> None:
+    helpers = {"scale_of": _weight_of_a_point, "weighed": _weighed}
+    xml_template("moodle").stream(name=name, pools=pools, **helpers).dump(file, "utf-8")
 
 
-def notes(pool: Pool) -> Iterator[str]:
+def _notes_on(pool: Pool) -> Iterator[str]:
     scale = _weight_of_a_point(pool)
     if scale != 1 and any(variant.questions[0].kind == "cloze" for variant in pool.variants):
-        points = f"{float(pool.points):g}"
         yield (
             f"Cloze weights are whole numbers, so each point counts as {scale}: "
-            f"set the maximum mark to {points} in your quiz"
+            f"set the maximum mark to {float(pool.points):g} in your quiz"
         )
 
 
-def _questions_of(variant: PoolVariant) -> Iterator[WrittenQuestion]:
-    sizes = [(item.points, max(len(item.boxes), 1)) for item in variant.items]
+def _questions_of(problem: Problem, items: Sequence[PoolItem]) -> Iterator[WrittenQuestion]:
+    sizes = [(item.part.points, max(len(item.boxes), 1)) for item in items]
     shares = tuple(points / size for points, size in sizes for _ in range(size))
-    kind = _TYPES.get(variant.items[0].kind, "cloze") if len(shares) == 1 else "cloze"
-    attachments = Attachments(variant.files, lambda _: "@@PLUGINFILE@@")
+    kind = _TYPES.get(items[0].kind, "cloze") if len(shares) == 1 else "cloze"
+    variant = VariantText(problem, lambda _: "@@PLUGINFILE@@")
 
     def html(markdown: str) -> Markup:
-        text = _unfiltered(attachments.html(markdown))
+        text = _unfiltered(variant.html(markdown))
         return Markup(_TAKEN_FOR_A_GAP.sub(lambda found: f"&#{ord(found[0])};", text))
 
     def files_in(text: str) -> list[tuple[str, Markup]]:
-        files = attachments.used_in(text).values()
+        files = variant.files_in(text).values()
         return [(name, Markup(b64encode(content).decode())) for name, content in files]
 
-    helpers = {"html": html, "files_in": files_in, "ranges": _ranges}
+    helpers = {"html": html, "files_in": files_in, "variant": variant, "items": items}
     gaps = {"choice_gap": _choice_gap, "number_gap": _number_gap, "word_gap": _word_gap}
-    xml = filled("moodle_question.xml", variant=variant, kind=kind, **helpers, **gaps)
+    xml = xml_template("moodle_question").render(kind=kind, **helpers, **gaps)
     yield WrittenQuestion(kind, xml, shares)
 
 
-LMS = PoolTarget(_LIMITS, _questions_of)
+LMS = PoolTarget(_LIMITS, _questions_of, _notes_on, _write)
 
 
 def _weight_of_a_point(pool: Pool) -> int:
@@ -91,14 +92,6 @@ def _unfiltered(html: str) -> str:
     )
 
 
-def _ranges(box: AnswerBox) -> list[tuple[bool, Range, str]]:
-    """The key comes first, since the first answer that fits wins."""
-    return [
-        (True, box.right, ""),
-        *((False, mistake.range, mistake.feedback) for mistake in box.mistakes),
-    ]
-
-
 def _choice_gap(item: PoolItem) -> Markup:
     """Moodle keeps no files for a gap, so an image in one stays a data: URI."""
     wrong = sum(not choice.right for choice in item.choices)
@@ -116,13 +109,13 @@ def _choice_gap(item: PoolItem) -> Markup:
 
 
 def _number_gap(box: AnswerBox) -> Markup:
-    answers = [
-        _alternative(
-            "=" if right else "", f"{plain(span.centre)}:{plain(span.margin)}", _pop_up(feedback)
-        )
-        for right, span, feedback in _ranges(box)
-    ]
-    return _gap("NUMERICAL", answers)
+    """The key comes first, since the first answer that fits wins."""
+
+    def written(span: Range) -> str:
+        return f"{plain(span.centre)}:{plain(span.margin)}"
+
+    wrong = (_alternative("", written(span), _pop_up(text)) for span, text in box.mistakes.items())
+    return _gap("NUMERICAL", [f"={written(box.right)}", *wrong])
 
 
 def _word_gap(item: PoolItem) -> Markup:

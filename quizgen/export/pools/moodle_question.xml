@@ -12,7 +12,7 @@
 
 {% macro cloze(items) %}
 {% for item in items %}
-{{ led_by(lettered(loop.index0), item.prompt) if items[1:] else html(item.prompt) }}
+{{ led_by(lettered(loop.index0), item.part.prompt) if items[1:] else html(item.part.prompt) }}
 {% if item.choices %}{{ html(item.instruction) }}<div>{{ choice_gap(item) }}</div>{% endif %}
 {% if item.words %}{{ html(item.instruction) }}<p>{{ word_gap(item) }}</p>{% endif %}
 {% for box in item.boxes %}
@@ -23,10 +23,10 @@
 {% endmacro %}
 
 {% macro answers(item) %}
-<defaultgrade>{{ "%.7g"|format(item.points) }}</defaultgrade>
+<defaultgrade>{{ "%.7g"|format(item.part.points) }}</defaultgrade>
 {% for box in item.boxes %}
-{% for right, span, feedback in ranges(box) %}
-<answer fraction="{{ 100 if right else 0 }}">
+{% for span, feedback in [(box.right, "")] + box.mistakes.items()|list %}
+<answer fraction="{{ 100 if loop.first else 0 }}">
   <text>{{ plain(span.centre) }}</text><tolerance>{{ plain(span.margin) }}</tolerance>
   <feedback format="html">{{ text(html(feedback)) }}</feedback>
 </answer>
@@ -47,10 +47,10 @@
 {% endfor %}
 {% endmacro %}
 
-{% set items, first, alone = variant.items, variant.items[0], kind != "cloze" %}
+{% set first, alone = items[0], kind != "cloze" %}
 <questiontext format="html">{% call text() %}
 {{ html(variant.question) }}
-{{ html(first.prompt) + html((first.boxes or items)[0].instruction) if alone else cloze(items) }}
+{{ html(first.part.prompt) + html((first.boxes or items)[0].instruction) if alone else cloze(items) }}
 {% if items|selectattr("boxes")|list %}
 <p>Carry unrounded values from one step to the next. Moodle reads 0.5 and 1.2e-5, but takes 1/2 for 1.</p>
 {% if alone %}<p>{% if first.boxes[0].entry %}Give {{ first.boxes[0].entry }}. {% endif %}{{ decimal_only() }}</p>{% endif %}

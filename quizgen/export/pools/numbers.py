@@ -16,6 +16,7 @@ from quizgen.problems.part import Part
 _FIGURES = 14
 _FINEST_RELATIVE = fmpq(1, 10**11)
 _LARGEST = 10**12
+_LEAST_HELD, _MOST_HELD = fmpq(1, 10**24), 10**25
 # Scaling aims for a margin that dwarfs the error of rounding to 4 decimals.
 COMFORTABLE_MARGIN = fmpq(1, 4000)
 _IN_PLACE_OF_EXACT = tolerance_of("0.05%")
@@ -62,13 +63,14 @@ class NumberRequest:
     exponent: int
     # quizgen takes no other whole number for a whole key, however near it is.
     in_full: bool
+    limits: BoxLimits
 
     @property
     def instruction(self) -> str:
         """Markdown with TeX."""
         tolerance = self.tolerance
         if tolerance.places is not None:
-            scaled = self._key_margin * power_of_ten(self.exponent)
+            scaled = self._margin(self.key) * power_of_ten(self.exponent)
             assert isinstance(scaled, fmpq)
             tolerance = Tolerance("absolute", scaled)
         if tolerance is EXACT:
@@ -86,18 +88,19 @@ class NumberRequest:
         scale = power_of_ten(self.exponent)
         return Range(_decimal(value * scale), _decimal(self._margin(value) * scale))
 
-    def rejects(self, wrong: Real, limits: BoxLimits) -> bool:
+    def rejects(self, wrong: Real) -> bool:
         """Whether `wrong` fails however the student, and then the LMS, round it."""
-        moved = self._margin(wrong) + limits.rounding / power_of_ten(self.exponent)
-        return bool(magnitude(wrong - self.key) > self._key_margin + moved)
+        return bool(magnitude(wrong - self.key) > self._reach + self._margin(wrong))
 
     def can_hold(self, value: Real) -> bool:
         """Whether the LMS can tell `value` from zero and from infinity."""
-        return value == 0 or abs(leading_place(value) + self.exponent) < 25
+        size = magnitude(value * power_of_ten(self.exponent))
+        return value == 0 or bool(_LEAST_HELD <= size < _MOST_HELD)
 
     @cached_property
-    def _key_margin(self) -> Real:
-        return self._margin(self.key)
+    def _reach(self) -> Real:
+        """How far from the key a typed number may be, and yet pass."""
+        return self._margin(self.key) + self.limits.rounding / power_of_ten(self.exponent)
 
     def _margin(self, value: Real) -> Real:
         margin = self.tolerance.margin(value, HIGHEST)
@@ -120,7 +123,7 @@ def requests_for(
 
 def _request(key: Real, tolerance: Tolerance, limits: BoxLimits, is_fitted: bool) -> NumberRequest:
     if tolerance is EXACT:
-        return NumberRequest(key, EXACT, 0, in_full=False)
+        return NumberRequest(key, EXACT, 0, in_full=False, limits=limits)
     size, margin = magnitude(key), tolerance.margin(key, HIGHEST)
     if key != 0 and not is_fitted and not margin < size * fmpq(99, 100):
         tolerance = DEFAULT  # The part's own would accept 0.
@@ -131,7 +134,7 @@ def _request(key: Real, tolerance: Tolerance, limits: BoxLimits, is_fitted: bool
         # In steps of a thousand, the scale says little about the key.
         exponent = -(leading_place(margin / COMFORTABLE_MARGIN) // 3) * 3
     whole = tolerance.kind == "default" and isinstance(key, fmpq) and key.q == 1
-    return NumberRequest(key, tolerance, exponent, whole and not exponent)
+    return NumberRequest(key, tolerance, exponent, whole and not exponent, limits)
 
 
 def _is_short_decimal(key: Real) -> bool:

@@ -1,17 +1,15 @@
 """How an LMS asks each kind of part, or why it cannot."""
 
-from dataclasses import replace
-
 from graders import words_in
 from quizgen.export.pools.boxes import boxes_item
 from quizgen.export.pools.choices import formula_item, options_item, set_item
+from quizgen.export.pools.draws import PoolDraw
 from quizgen.export.pools.items import PoolItem
 from quizgen.export.pools.numbers import BoxLimits
-from quizgen.problems.marking.values import StepValues
 from quizgen.problems.part import Part
-from quizgen.problems.problem import Problem
 from quizgen.render.markup import escape
 from quizgen.templates.compiled import CompiledTemplate, PartTemplate
+from quizgen.words import one_line
 
 
 def why_left_out(template: CompiledTemplate, part: PartTemplate, limits: BoxLimits) -> str:
@@ -26,20 +24,20 @@ def why_left_out(template: CompiledTemplate, part: PartTemplate, limits: BoxLimi
     return ""
 
 
-def item_of(problem: Problem, part: Part, limits: BoxLimits, values: StepValues) -> PoolItem:
+def item_of(draw: PoolDraw, part: Part) -> PoolItem:
     """Raises Unmarkable."""
     match part.kind:
         case "formula":
-            return formula_item(problem, part)
+            return formula_item(draw, part)
         case "set":
-            return set_item(problem, part)
+            return set_item(draw, part)
         case "choice" | "choices":
-            return options_item(problem, part, limits)
+            return options_item(draw, part)
         case "word":
             return _word_item(part)
         case "text":
             return _essay_item(part)
-    return boxes_item(problem, part, limits, values)
+    return boxes_item(draw, part)
 
 
 def _word_item(part: Part) -> PoolItem:
@@ -48,16 +46,14 @@ def _word_item(part: Part) -> PoolItem:
     for word in part.accepted:
         spellings += [word, *(word.replace(a, b) for a, b in ("- ", " -", "– ", "–-"))]
         spellings += [gap.join(words_in(word)) for gap in (" ", "-", "")]
-    words = dict.fromkeys(" ".join(text.lower().split()) for text in spellings if text)
+    words = dict.fromkeys(one_line(text.lower()) for text in spellings if text)
     change = "a misspelling or a longer answer is wrong, where quizgen would send it to review"
-    item = PoolItem(part.id, part.prompt, part.points, part.shown_key, "word", words=tuple(words))
     how = "Type one word or term, and nothing else."
-    return replace(item, instruction=how, changes=(change,))
+    return PoolItem(part, "word", part.shown_key, how, [change], words=list(words))
 
 
 def _essay_item(part: Part) -> PoolItem:
     rubric = "\n".join(f"- {line}" for line in part.rubric)
     key = f"{part.shown_key}\n\nA full answer:\n\n{rubric}"
-    item = PoolItem(part.id, part.prompt, part.points, key, "essay")
     change = "it is an essay question, for you to mark in the LMS"
-    return replace(item, instruction=escape(part.instruction), changes=(change,))
+    return PoolItem(part, "essay", key, escape(part.instruction), [change])

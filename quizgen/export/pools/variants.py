@@ -3,38 +3,26 @@
 import hashlib
 import random
 from collections import Counter
-from collections.abc import Callable, Generator, Iterator, Mapping
+from collections.abc import Callable, Generator, Iterable, Iterator, Mapping, Sequence
 from contextlib import closing
 from dataclasses import dataclass, field
 from fractions import Fraction
 from math import ceil
-from typing import NamedTuple
-from urllib.parse import quote
+from typing import IO, NamedTuple
 
 from quizgen.batch import spread
 from quizgen.course.assignment import Track
+from quizgen.export.pools.draws import PoolDraw
 from quizgen.export.pools.items import PoolItem, Unmarkable
 from quizgen.export.pools.numbers import BoxLimits
 from quizgen.export.pools.parts import item_of, why_left_out
 from quizgen.problems.problem import Problem
-from quizgen.render.markup import escape
 from quizgen.template import Template
 from quizgen.words import counted
 
 # The search ends after this many fruitless draws in a row, and one more for each variant found.
 _PATIENCE = 60
 _DRAWS_FOR_A_TURN = 10
-
-
-@dataclass(frozen=True)
-class PoolVariant:
-    """One drawn problem, as the LMS will ask it."""
-
-    question: str
-    items: tuple[PoolItem, ...]
-    solution: str
-    # The text of each file that its texts link to, by name.
-    files: Mapping[str, str]
 
 
 class WrittenQuestion(NamedTuple):
@@ -59,13 +47,6 @@ class WrittenVariant(NamedTuple):
     notes: tuple[str, ...]
 
 
-class PoolTarget(NamedTuple):
-    """What an LMS can ask, and how a variant is written for it."""
-
-    limits: BoxLimits
-    questions_of: Callable[[PoolVariant], Iterator[WrittenQuestion]]
-
-
 @dataclass(frozen=True)
 class Pool:
     """The variants of one template."""
@@ -74,13 +55,21 @@ class Pool:
     # The ids of the parts that are asked.
     asked: tuple[str, ...]
     variants: tuple[WrittenVariant, ...]
-    # What was changed or left out, as plain text.
-    notes: tuple[str, ...]
 
     @property
     def points(self) -> Fraction:
-        questions = (question for variant in self.variants[:1] for question in variant.questions)
-        return sum((share for question in questions for share in question.shares), Fraction(0))
+        return Fraction(sum(sum(question.shares) for question in self.variants[0].questions))
+
+
+class PoolTarget(NamedTuple):
+    """What an LMS can ask, and how it is written to."""
+
+    limits: BoxLimits
+    questions_of: Callable[[Problem, Sequence[PoolItem]], Iterable[WrittenQuestion]]
+    # What the instructor should know of a pool that has variants.
+    notes_on: Callable[[Pool], Iterable[str]]
+    # Takes the pools, the file and a name for its contents.
+    write: Callable[[Iterable[Pool], IO[bytes], str], None]
 
 
 class _Turn(NamedTuple):
@@ -117,17 +106,16 @@ class _Search:
             wording = digest(problem.question, problem.data_files, *parts)
             if self._written.setdefault(wording, turn) < turn:
                 return _Turn(reasons, wording)
-            questions = tuple(self.lms.questions_of(_variant(problem, items)))
-            notes = (f"{i.id}: {note}" for i in items for note in (*i.changes, *i.loopholes))
+            questions = tuple(self.lms.questions_of(problem, items))
+            notes = (f"{i.part.id}: {note}" for i in items for note in (*i.changes, *i.loopholes))
             written = WrittenVariant(problem.seed, questions, tuple(dict.fromkeys(notes)))
             return _Turn(reasons, wording, written)
         return _Turn(reasons)
 
     def _items(self, problem: Problem) -> Iterator[PoolItem]:
-        # One for all the parts, so that they share the steps that they have in common.
-        values = problem.step_values()
+        draw = PoolDraw(problem, self.lms.limits)
         for id in self.asked:
-            item = item_of(problem, problem.part(id), self.lms.limits, values)
+            item = item_of(draw, problem.part(id))
             if self.choosy and item.loopholes:
                 raise Unmarkable(f"in {id}, {item.loopholes[0]}")
             yield item
@@ -154,18 +142,10 @@ def digest(*texts: object) -> bytes:
     return hashlib.sha256(repr(texts).encode()).digest()
 
 
-def _variant(problem: Problem, items: tuple[PoolItem, ...]) -> PoolVariant:
-    question, solution = problem.question, problem.solution_with_plots
-    unlinked = [name for name in problem.files if f"]({quote(name)})" not in question]
-    if unlinked:
-        links = (f"[{escape(name)}]({quote(name)})" for name in unlinked)
-        question += f"\n\nDownload {', '.join(links)}."
-    files = problem.files | problem.template.materials.linked_in(solution)
-    return PoolVariant(question, items, solution, files)
-
-
-def draw_pool(template: Template, count: int, seed: int, lms: PoolTarget, track: Track) -> Pool:
-    """Up to `count` variants, no two alike."""
+def draw_pool(
+    template: Template, count: int, seed: int, lms: PoolTarget, track: Track
+) -> tuple[Pool, list[str]]:
+    """Up to `count` variants, no two alike, and notes on what was changed or left out."""
     reasons = {id: why_left_out(template, part, lms.limits) for id, part in template.parts.items()}
     asked = tuple(id for id, reason in reasons.items() if not reason)
     variants: list[WrittenVariant] = []
@@ -176,9 +156,8 @@ def draw_pool(template: Template, count: int, seed: int, lms: PoolTarget, track:
             skipped.clear()
             drawn = _Search(template, asked, seed, lms, choosy).variants(count, skipped)
             with closing(drawn):
-                variants = [
-                    v for _, v in zip(track(range(count), template.id), drawn, strict=False)
-                ]
+                steps = track(range(count), template.id)
+                variants = [variant for _, variant in zip(steps, drawn, strict=False)]
     notes = [f"{id}: left out, as {reason}" for id, reason in reasons.items() if reason]
     if 0 < len(variants) < count:
         notes.append(f"no more different variants were found, of the {count} asked for")
@@ -187,7 +166,5 @@ def draw_pool(template: Template, count: int, seed: int, lms: PoolTarget, track:
     notes += (f"{counted(n, 'draw')} passed over: {reason}" for reason, n in skipped.items())
     if variants and any(template.parts[id].follows for id in asked):
         notes.append("no follow-through: each part is marked against its own key alone")
-    if variants and len(asked) > 1 and lms.limits.one_box_only:
-        fresh = "a fresh data file" if template.materials.data else "fresh values"
-        notes.append(f"each part is drawn separately, so a student works it with {fresh}")
-    return Pool(template, asked, tuple(variants), tuple(notes))
+    pool = Pool(template, asked, tuple(variants))
+    return pool, [*notes, *lms.notes_on(pool)] if variants else notes

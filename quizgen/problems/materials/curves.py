@@ -23,6 +23,7 @@ from graders.evaluate import (
 )
 from graders.exact import tree_of
 from graders.syntax import free_names
+from quizgen.embedded.figure import Numbers
 from quizgen.problems.marking.values import StepValues
 from quizgen.problems.step_values import Worksheet
 from quizgen.problems.stored_values import Stored
@@ -35,19 +36,19 @@ _DEGREES = (8, 16, 32, 64)
 _UNSEEN = 1 / 500
 
 
-def curve_points(curve: Curve, values: StepValues) -> tuple[list[float], list[float]]:
+def curve_points(curve: Curve, values: StepValues) -> tuple[Numbers, Numbers]:
     low, high = (values.floats(values.template.model.right.of(end))[0] for end in curve.between)
     if not low < high:
         raise MathsError("needs its lower end first, under between")
     height = _Height(curve, values)
     if at_once := height.at_once(xs := np.linspace(low, high, _POINTS)):
-        return xs.tolist(), at_once
+        return tuple(xs.tolist()), tuple(at_once)
     middle, half = (low + high) / 2, (high - low) / 2
     traced = _traced(lambda u: height.at(middle + half * u))
     points = [(middle + half * u, y) for u, y in traced if isfinite(y)]
     if not points:
         raise MathsError("has no value anywhere on its axis")
-    return [x for x, _ in points], [y for _, y in points]
+    return tuple(x for x, _ in points), tuple(y for _, y in points)
 
 
 def _traced(height: Callable[[float], float]) -> list[tuple[float, float]]:

@@ -1,15 +1,14 @@
 """What a paper tells a student about an answer, and the room that it leaves for one."""
 
 from collections.abc import Iterable
-from math import prod
+from math import ceil, prod
 from typing import Literal, NamedTuple
 
 from graders.syntax import Name, to_tex
 from quizgen.problems.part import Part
 
-MAY_BE_DROPPED = {"constant": "an added constant", "factor": "a positive factor"}
-
 _MOST_ACROSS, _MOST_BLANKS = 4, 36
+_WHAT_TO_GIVE = {"number": "it", "interval": "each end", "set": "each member"}
 _IN_WORDS = {
     "choice": "Tick one.",
     "choices": "Tick all that apply.",
@@ -50,7 +49,7 @@ def space_for(part: Part) -> AnswerSpace:
     if part.kind == "formula":
         return AnswerSpace("blanks", 32, entries)
     # A long vector runs on in rows of equal length.
-    columns = shape[-1] if len(shape) == 2 else -(-entries // -(-entries // _MOST_ACROSS))
+    columns = shape[-1] if len(shape) == 2 else ceil(entries / ceil(entries / _MOST_ACROSS))
     width = min(85, 18 + 18 * columns)
     return AnswerSpace("blanks", min(48, 14 + 6 * entries), entries, columns, width)
 
@@ -63,14 +62,10 @@ def paper_instruction(part: Part) -> str:
     if part.kind == "formula":
         names = _symbols([*rules.declared.domains, *rules.declared.sizes])
         free = f" free of {_symbols(rules.parameters)}" if rules.parameters else ""
-        spare = f" You may leave out {MAY_BE_DROPPED[rules.up_to]}{free}." if rules.up_to else ""
-        return (
-            ", ".join(filter(None, (f"Answer in terms of {names}", part.precision))) + f".{spare}"
-        )
-    what = {"number": "it", "interval": "each end", "set": "each member"}.get(
-        part.kind, "each value"
-    )
-    return f"Give {what} {part.precision}."
+        spare = f" You may leave out {part.may_drop}{free}." if part.may_drop else ""
+        how = f", {part.precision}" if part.precision else ""
+        return f"Answer in terms of {names}{how}.{spare}"
+    return f"Give {_WHAT_TO_GIVE.get(part.kind, 'each value')} {part.precision}."
 
 
 def _symbols(names: Iterable[str]) -> str:

@@ -10,12 +10,7 @@ from typing import Literal, NamedTuple
 from quizgen.problems.part import Part
 from quizgen.problems.problem import Problem
 from quizgen.render.markup import escape
-from quizgen.render.paper.answer_space import (
-    MAY_BE_DROPPED,
-    AnswerSpace,
-    paper_instruction,
-    space_for,
-)
+from quizgen.render.paper.answer_space import AnswerSpace, paper_instruction, space_for
 from quizgen.words import worth
 
 # The paper to answer on, its entry on the key sheet, or the paper with its keys and working.
@@ -151,8 +146,8 @@ def _marking(problem: Problem, part: Part) -> Iterator[str]:
         )
     elif credit == "entries":
         yield "Each right entry earns an equal share."
-    if part.rules.up_to:
-        yield f"It may differ by {MAY_BE_DROPPED[part.rules.up_to]}."
+    if part.may_drop:
+        yield f"It may differ by {part.may_drop}."
 
 
 @dataclass(frozen=True)

@@ -7,6 +7,7 @@ import pytest
 
 from quizgen import QuizgenError
 from quizgen.export.pools import moodle, parts
+from quizgen.export.pools.draws import PoolDraw
 
 
 # What passes and fails follows from each tolerance's definition. e = 2.718281828.
@@ -221,6 +222,6 @@ def test_a_lone_number_keeps_fractional_points(asking, export):
 def test_more_digits_still_admit_no_other_whole_number(asking):
     problem = asking("12345").draw(1)
     tighter = replace(problem.parts[0], tolerance="default 4 sf")
-    (box,) = parts.item_of(problem, tighter, moodle.LMS.limits, problem.step_values()).boxes
+    (box,) = parts.item_of(PoolDraw(problem, moodle.LMS.limits), tighter).boxes
     assert "4 significant figures, with every digit" in box.instruction
     assert box.right.margin == 0.5
