@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator, Mapping
 from typing import NamedTuple
 
-from graders import LONGEST_REFERENCE, MathsError, ReadError, Rules, TooHard, syntax
+from graders import LONGEST_REFERENCE, MathsError, MathsReader, ReadError, Rules, TooHard, syntax
 from graders.evaluate import (
     ANSWER_BUDGET,
     Balls,
@@ -90,7 +90,7 @@ class Calculator:
             name, text = canonical(naming[1]), naming[2]
             if name in map(canonical, self.given) or name in Scope({}).words:
                 raise ReadError(f"{naming[1]} has a meaning already.", advice="Pick another name.")
-        sides = syntax.read_answer(text, self.scope, lists=True).sides
+        sides = MathsReader(self.scope, lists=True).read(text).sides
         if len(sides) > 1:
             raise ReadError("Only a name can stand before =.", advice="Give one expression.")
         try:

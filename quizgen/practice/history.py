@@ -3,46 +3,64 @@
 import os
 import sqlite3
 from collections.abc import Iterator
-from contextlib import closing, contextmanager
-from itertools import chain
+from contextlib import AbstractContextManager, closing, contextmanager
 from pathlib import Path
 
 from platformdirs import user_data_path
-from pydantic import TypeAdapter, ValidationError
+from pydantic import TypeAdapter
 
-from quizgen.errors import QuizgenError
+from quizgen.database import Database, StoreError
 from quizgen.practice.learner import Learner
 from quizgen.practice.work import SavedWork, SessionState, Work
 
-_APPLICATION_ID = int.from_bytes(b"qzgh")
-_SECONDS_TO_WAIT = 15
-# The statements that bring a file to each version from the one before. New fields of a record
-# have defaults, so reading never needs a migration.
-_MIGRATIONS = (
-    (
-        # `resumes` names the template while the problem can be taken up again.
-        "CREATE TABLE problems"
-        " (id INTEGER PRIMARY KEY AUTOINCREMENT, resumes TEXT, work TEXT NOT NULL)",
-        "CREATE INDEX unfinished ON problems (resumes) WHERE resumes IS NOT NULL",
-        # One row that sums up all the problems, so that a session never reads them.
-        "CREATE TABLE learner (id INTEGER PRIMARY KEY CHECK (id = 1), state TEXT NOT NULL)",
-        f"PRAGMA application_id = {_APPLICATION_ID}",
-    ),
-    ("CREATE TABLE sessions (id TEXT PRIMARY KEY, state TEXT NOT NULL)",),
-)
-VERSION = len(_MIGRATIONS)
 # In place of the template, for a problem that has only been looked at. Any other work drops it.
 _UNTOUCHED = ""
-_DAMAGED = "is damaged, and has been left as it is. Move it away to start a new one"
 _WORK, _LEARNER = TypeAdapter(Work), TypeAdapter(Learner)
+HistoryError = StoreError
 
 
-class HistoryError(QuizgenError):
-    """The history is damaged, is from a newer quizgen, or cannot be opened."""
+class _HistoryFile(Database):
+    # New fields of a record have defaults, so they need no migration.
+    migrations = (
+        (
+            # `resumes` names the template while the problem can be taken up again.
+            "CREATE TABLE problems"
+            " (id INTEGER PRIMARY KEY AUTOINCREMENT, resumes TEXT, work TEXT NOT NULL)",
+            "CREATE INDEX unfinished ON problems (resumes) WHERE resumes IS NOT NULL",
+            # One row that sums up all the problems, so that a session never reads them.
+            "CREATE TABLE learner (id INTEGER PRIMARY KEY CHECK (id = 1), state TEXT NOT NULL)",
+        ),
+        ("CREATE TABLE sessions (id TEXT PRIMARY KEY, state TEXT NOT NULL)",),
+    )
+    application_id = int.from_bytes(b"qzgh")
+    remedy = "Move it away to start a new one."
+    seconds_to_wait = 15
+
+    def _bring_up_to_date(self, create: bool) -> None:
+        """Only a write upgrades the file, so that looking at it does not shut out its release."""
+        self.is_writable &= create
+        super()._bring_up_to_date(create)
+
+    def check(self) -> None:
+        if self._value("PRAGMA quick_check(1)") != "ok":
+            raise self._damaged("it fails SQLite's check")
+
+    @contextmanager
+    def used_once(self, *, write: bool) -> Iterator[sqlite3.Connection]:
+        with (
+            closing(self),
+            self.transaction(write=write),
+            self._explained(),
+            self._decoding("a record"),
+        ):
+            yield self._db
 
 
 class History:
-    """One student's history, in `folder` or else the usual place. Each call is one transaction."""
+    """One student's history, in `folder` or else the usual place.
+
+    Each call is one transaction. It raises StoreError if the file cannot be used.
+    """
 
     def __init__(self, folder: str | os.PathLike[str] | None = None) -> None:
         home = folder or os.environ.get("QUIZGEN_HOME") or user_data_path("quizgen", False)
@@ -68,8 +86,7 @@ class History:
 
     def session(self, id: str) -> SessionState | None:
         with self._transaction() as db:
-            query = "SELECT state FROM sessions WHERE id = ?"
-            row = _pragma(db, "user_version") > 1 and db.execute(query, (id,)).fetchone()
+            row = db.execute("SELECT state FROM sessions WHERE id = ?", (id,)).fetchone()
             return TypeAdapter(SessionState).validate_json(row[0]) if row else None
 
     def save(self, session: SessionState, index: int, work: Work) -> tuple[SessionState, Learner]:
@@ -100,54 +117,17 @@ class History:
             for table in ("problems", "learner", "sessions"):
                 db.execute(f"DELETE FROM {table}")
 
-    @contextmanager
-    def _transaction(self, *, write: bool = False) -> Iterator[sqlite3.Connection]:
+    def _transaction(self, *, write: bool = False) -> AbstractContextManager[sqlite3.Connection]:
         try:
-            if write:
-                self.path.parent.mkdir(parents=True, exist_ok=True)
-            # Reading a history that does not exist yet creates no file.
-            source = self.path if write or not self._is_empty() else ":memory:"
-            with closing(
-                sqlite3.connect(source, timeout=_SECONDS_TO_WAIT, isolation_level=None)
-            ) as db:
-                db.execute("BEGIN IMMEDIATE" if write else "BEGIN")
-                self._prepare(db, source, write)
-                yield db
-                db.execute("COMMIT" if write else "ROLLBACK")
+            if write and not self._checked:
+                with closing(_HistoryFile(self.path, create=False)) as file:
+                    file.check()
+                self._checked = True
+            return _HistoryFile(self.path, create=write).used_once(write=write)
         except OSError as error:
-            raise self._error(f"cannot be used: {error.strerror}") from None
-        except sqlite3.OperationalError as error:
-            raise self._error(f"cannot be used: {error}") from None
-        except (sqlite3.DatabaseError, ValidationError):
-            raise self._error(_DAMAGED) from None
-
-    def _prepare(self, db: sqlite3.Connection, source: Path | str, write: bool) -> None:
-        # SQLite takes a file of one byte for an empty database, and would write over it.
-        is_new = not _pragma(db, "schema_version") and (source != self.path or self._is_empty())
-        version = _pragma(db, "user_version")
-        if not is_new and (version < 1 or _pragma(db, "application_id") != _APPLICATION_ID):
-            raise self._error(_DAMAGED)
-        if version > VERSION:
-            raise self._error("is from a newer quizgen. Upgrade to use it")
-        if write and not self._checked:
-            if db.execute("PRAGMA quick_check(1)").fetchone()[0] != "ok":
-                raise self._error(_DAMAGED)
-            self._checked = True
-        if (write or is_new) and version < VERSION:
-            for statement in chain(*_MIGRATIONS[version:], [f"PRAGMA user_version = {VERSION}"]):
-                db.execute(statement)
-
-    def _is_empty(self) -> bool:
-        return not (self.path.exists() and self.path.stat().st_size)
-
-    def _error(self, what: str) -> HistoryError:
-        return HistoryError(f"The history {self.path} {what}.")
+            raise StoreError(f"The history {self.path} cannot be used: {error.strerror}.") from None
 
 
 def _learner(db: sqlite3.Connection) -> Learner:
     row = db.execute("SELECT state FROM learner").fetchone()
     return _LEARNER.validate_json(row[0]) if row else Learner()
-
-
-def _pragma(db: sqlite3.Connection, name: str) -> int:
-    return int(db.execute(f"PRAGMA {name}").fetchone()[0])

@@ -26,6 +26,8 @@ class Message:
     text: str
     tone: Tone = "plain"
     level: Level = "detail"
+    # Marks out what a form shows in its own way.
+    role: Literal["option", "instruction", "reading", ""] = ""
     # The files that go with a question, as in Problem.files.
     files: Mapping[str, str] = field(default_factory=dict, compare=False)
 
@@ -53,9 +55,9 @@ def asking(
     """Takes texts and no Part, because a handout has no keys to make one from."""
     yield Message(f"{heading} {prompt}", level=level)
     for letter, option in zip(ascii_uppercase, options, strict=False):
-        yield Message(f"**{letter}.** {option}")
+        yield Message(f"**{letter}.** {option}", role="option")
     if instruction:
-        yield Message(escape(instruction), "quiet")
+        yield Message(escape(instruction), "quiet", role="instruction")
 
 
 def worked_solution(problem: Problem, *, plots: bool = True) -> Iterator[Message]:
@@ -85,7 +87,7 @@ def read_as(reading: Reading | Verdict) -> str:
 def feedback(result: PartResult) -> Iterator[Message]:
     """The reading, the verdict, and any named mistake or advice."""
     if result.reading:
-        yield Message(f"Read as: {escape(read_as(result.verdict))}")
+        yield Message(f"Read as: {escape(read_as(result.verdict))}", role="reading")
     wrong = result.status == Status.INCORRECT and not (
         result.near_miss or result.followed or result.partly
     )

@@ -13,6 +13,11 @@ from quizgen.practice.messages import Message, options_chosen, read_as
 from quizgen.render.markup import escape
 from quizgen.words import counted
 
+_TIPPED = ("hint", "steps", "skip", "calc", "help")
+_TIPS = {
+    "step": ":back :skip :calc :help",
+    "pause": "Enter for the next problem, or :solution or :quit",
+}
 _LAST_WORD = re.compile(r"(?:[^\W\d_]\w{0,40})?$")
 _MORE_THAN_NUMBERS = re.compile(r"[^-−\d.,\[\]() ]")
 
@@ -25,10 +30,15 @@ class Prompt:
     # None in the pause between problems, where any line but a command goes on to the next.
     rules: Rules | None
     calculator: Calculator
-    # What to suggest while nothing is typed, as plain text.
-    tip: str = ""
+    # The mode's commands, but for :hint and :steps where a part has none.
+    commands: tuple[str, ...] = ()
     # Whether a rounded value would not do as the answer.
     exact: bool = False
+
+    @property
+    def tip(self) -> str:
+        """What to suggest while nothing is typed, as plain text."""
+        return _TIPS.get(self.mode) or " ".join(f":{c}" for c in _TIPPED if c in self.commands)
 
     def preview(self, line: str) -> Message:
         """One line on how `line` would be read."""

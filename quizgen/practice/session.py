@@ -75,16 +75,14 @@ class Session:
     @property
     def prompt(self) -> Prompt:
         attempt, mode = self.attempt, self.mode
+        commands = tuple(COMMANDS[mode])
         if attempt.work.finished:
-            tip = "Enter for the next problem, or :solution or :quit"
-            return Prompt(mode, None, attempt.calculator, tip)
-        tips = [":back"] if mode == "step" else []
+            return Prompt(mode, None, attempt.calculator, commands)
         if mode == "part":
-            tips += [":hint"] if attempt.hints_left() else []
-            tips += [":steps"] if attempt.stages() else []
-        tip = " ".join([*tips, ":skip", ":calc", ":help"])
+            lacking = {"hint": not attempt.hints_left(), "steps": not attempt.stages()}
+            commands = tuple(name for name in commands if not lacking.get(name))
         part = attempt.asked
-        return Prompt(mode, part.rules, attempt.calculator, tip, _must_be_exact(part))
+        return Prompt(mode, part.rules, attempt.calculator, commands, _must_be_exact(part))
 
     def start(self, count: int | None = None, *, exam: bool = False, id: str = "") -> list[Message]:
         """Sets the first of `count` problems. Practice with no count goes on until it is ended."""

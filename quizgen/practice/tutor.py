@@ -11,9 +11,10 @@ from functools import partial
 from random import Random
 
 from quizgen.bank import Bank
+from quizgen.errors import QuizgenError
 from quizgen.practice.attempt import Attempt
 from quizgen.practice.choosing import Chooser, NextProblem
-from quizgen.practice.history import History, HistoryError
+from quizgen.practice.history import History
 from quizgen.practice.learner import Learner
 from quizgen.practice.work import PartWork, SavedWork, SessionState, Work
 from quizgen.problems.problem import Problem
@@ -49,7 +50,7 @@ class Tutor:
         if history:
             try:
                 self.learner, self._unfinished = history.learner(), history.unfinished()
-            except HistoryError as error:
+            except QuizgenError as error:
                 self.history, self.trouble = None, str(error)
 
     @property
@@ -124,7 +125,7 @@ class Tutor:
         if self.history:
             try:
                 self.state, self.learner = self.history.save(self.state, index, work)
-            except HistoryError as error:
+            except QuizgenError as error:
                 self.history, self.trouble = None, str(error)
         if not self.history:
             self.learner = self.learner.after(work, self.state.problems[index].work)

@@ -12,7 +12,7 @@ from quizgen.templates.compiled import WrongWay
 from quizgen.words import plain_number
 
 # A named mistake says more than these do, and more than any advice on a formula.
-_GENERAL_ADVICE = frozenset({"wrong-sign", "some-entries", "more-digits"})
+_GENERAL_ADVICE = frozenset({"wrong-sign", "wrong-order", "some-entries", "more-digits"})
 _HEADLINES = {
     Status.CORRECT: "Correct.",
     Status.INCORRECT: "Incorrect.",
@@ -44,8 +44,18 @@ class Remark(Enum):
     )
 
 
+class Diagnosed:
+    """A mark whose answer some mistakes may explain."""
+
+    explanations: tuple[tuple[str, ...], ...]
+
+    @property
+    def mistakes(self) -> tuple[str, ...]:
+        return tuple(dict.fromkeys(id for together in self.explanations for id in together))
+
+
 @dataclass(frozen=True)
-class PartResult:
+class PartResult(Diagnosed):
     """The mark for one part, and what to tell the student."""
 
     status: Status
@@ -69,10 +79,6 @@ class PartResult:
     remark: Remark | None = None
     # The wrong steps behind `explanations`, for showing them beside the right ones.
     ways: tuple[WrongWay, ...] = field(default=(), repr=False, compare=False)
-
-    @property
-    def mistakes(self) -> tuple[str, ...]:
-        return tuple(dict.fromkeys(id for together in self.explanations for id in together))
 
     @property
     def reading(self) -> str:

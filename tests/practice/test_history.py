@@ -6,8 +6,9 @@ from pathlib import Path
 import pytest
 
 from quizgen import load_bank
+from quizgen.database import StoreError
 from quizgen.practice.attempt import Attempt
-from quizgen.practice.history import History, HistoryError
+from quizgen.practice.history import History
 from quizgen.practice.tutor import Tutor
 
 # Dumps of histories that the release with format version 1 wrote.
@@ -109,7 +110,7 @@ def test_a_file_that_cannot_be_used_is_left_alone(bank, history, run, spoil, cau
     output = run("practice sums --count 1", "14", "196")
     assert output.count("Correct.") == 2
     assert cause in output and "not saved" in output
-    with pytest.raises(HistoryError, match=cause):
+    with pytest.raises(StoreError, match=cause):
         history.problems(), history.learner()
     assert history.path.read_bytes() == before
 

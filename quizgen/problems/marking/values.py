@@ -64,7 +64,7 @@ class StepValues:
 
         return Worksheet(balls, _Evaluated[Real](self.inputs, balls, variable))
 
-    def _in_balls(self, precision: int) -> Worksheet[Real]:
+    def in_balls(self, precision: int) -> Worksheet[Real]:
         if precision not in self._sheets:
             self._sheets[precision] = self._sheet(Balls(self.budget, precision), {})
         return self._sheets[precision]
@@ -85,9 +85,7 @@ class StepValues:
             self._quantities[step] = (
                 Quantity(self._without_variables(step), self.budget)
                 if step.symbolic
-                else Quantity(
-                    lambda balls: self._in_balls(balls.precision).value(step), self.budget
-                )
+                else Quantity(lambda balls: self.in_balls(balls.precision).value(step), self.budget)
             )
         return self._quantities[step]
 
@@ -108,7 +106,7 @@ class StepValues:
         return self._floats[step]
 
     def _held(self, step: Step) -> Held[Real]:
-        return with_enough_precision(lambda precision: self._in_balls(precision).held(step))
+        return with_enough_precision(lambda precision: self.in_balls(precision).held(step))
 
     def drift(self, step: Step, route: type[SameRoute], rounding: Rounding) -> list[Band]:
         """For each entry, the values that rounding on the way can lead to."""
