@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from graders.errors import MathsError, ReadError
 from graders.evaluate.quantity import Quantity
-from graders.syntax.reading import parse
+from graders.syntax import parse
 from graders.syntax.scope import Scope, Shape
 from graders.syntax.tree import Node
 

@@ -60,6 +60,9 @@ class Balls(BallArithmetic, Evaluator[Real]):
     def to_float(self, value: Real) -> float:
         return nearest_float(value)
 
+    def to_ball(self, value: Real) -> arb:
+        return arb(value)
+
     def from_float(self, value: float) -> Real:
         return real_of(value)
 

@@ -3,15 +3,16 @@
 import math
 from abc import ABC, abstractmethod
 from collections import ChainMap
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from contextlib import suppress
 from functools import lru_cache
-from typing import Any, ClassVar, Generic, TypeAlias, cast
+from typing import ClassVar, Generic, TypeAlias, cast
 
-from flint import fmpq
+from flint import arb, fmpq
 
 from graders.errors import TooLong, Undefined, WrongShape
 from graders.functions import OPERATIONS
-from graders.functions.roots import peak_between, root_between
+from graders.functions.searches import highest_point, only_root
 from graders.functions.statistics import STATISTICAL_OPERATORS
 from graders.functions.values import (
     ABSENT,
@@ -25,7 +26,7 @@ from graders.functions.values import (
     S,
     shape_of,
 )
-from graders.syntax.reading import parse
+from graders.syntax import parse
 from graders.syntax.scope import Scope
 from graders.syntax.tree import (
     FOLDS,
@@ -79,7 +80,9 @@ class Evaluator(ABC, Generic[S]):
     """
 
     # The calls that decide for themselves which of their arguments to evaluate.
-    forms: ClassVar[Mapping[str, Callable[[Any, Call, Any], object]]]
+    forms: ClassVar[Mapping[str, Callable[..., object]]]
+    # While a search studies its formula, each argument of each call is noted here.
+    _operands: list[Held[S]] | None = None
 
     def __init__(self, budget: Budget) -> None:
         self.budget = budget
@@ -101,6 +104,10 @@ class Evaluator(ABC, Generic[S]):
 
     @abstractmethod
     def from_float(self, value: float) -> S: ...
+
+    def to_ball(self, value: S) -> arb:
+        """As `to_float`, but with no limit on its size."""
+        return arb(self.to_float(value))
 
     def with_name(self, names: Bindings[S], name: str, value: S) -> Bindings[S]:
         """This makes no copy, because a template's names are worked out on demand."""
@@ -131,6 +138,8 @@ class Evaluator(ABC, Generic[S]):
 
     def call(self, op: str, values: Sequence[Held[S]]) -> Held[S]:
         """Applies any operator or function to values of any shape."""
+        if self._operands is not None:
+            self._operands += values
         function = OPERATIONS.get(op)
         if function is None:
             return self.apply(op, list(map(self.listed, values)))
@@ -249,26 +258,55 @@ class Evaluator(ABC, Generic[S]):
         """uniroot(f, x, a, b) or argmax(f, x, a, b)."""
         body, unknown, *ends = node.args
         assert isinstance(unknown, Name)
-        name, steps = unknown.name, sum(1 for _ in walk(body))
+        at, steps = self.curve(body, unknown.name, names), sum(1 for _ in walk(body))
 
-        def one_float(value: Nested[S]) -> float:
+        def one_ball(value: Nested[S]) -> arb:
             if isinstance(value, list):
                 raise WrongShape(f"needs single numbers in {node.op}, not a vector")
-            if not math.isfinite(found := self.to_float(value)):
-                raise Undefined(f"meets a number that is too large in {node.op}")
-            return found
+            return self.to_ball(value).mid()
 
-        def height(x: float) -> float:
+        heights: dict[float, arb] = {}
+
+        def work_out(x: float) -> arb:
             self.budget.spend(steps)
-            return one_float(self.at_point(body, name, x, names))
+            heights[x] = one_ball(at(x))
+            return heights[x]
 
-        find = root_between if node.op == "uniroot" else peak_between
-        return self.from_float(
-            find(height, *(one_float(self.evaluate(end, names)) for end in ends))
-        )
+        def height(x: float) -> arb:
+            return heights[x] if x in heights else work_out(x)
 
-    def at_point(self, body: Node, name: str, x: float, names: Bindings[S]) -> Nested[S]:
-        return self.evaluate(body, self.with_name(names, name, self.from_float(x)))
+        def operands_at(x: float) -> list[float]:
+            outer, operands = self._operands, list[Held[S]]()
+            self._operands = operands
+            try:
+                with suppress(Undefined):
+                    work_out(x)
+            finally:
+                self._operands = outer
+            return [number for value in operands for number in self._some_entries(value)]
+
+        low, high = sorted(float(one_ball(self.evaluate(end, names))) for end in ends)
+        if not math.isfinite(high - low):
+            raise Undefined(f"meets a number that is too large in {node.op}")
+        # The first height also works out the steps that the formula uses, so it is not typical.
+        with suppress(Undefined):
+            work_out((low + high) / 2)
+        if node.op == "uniroot":
+            return self.from_float(only_root(height, operands_at, low, high))
+        return self.from_float(highest_point(height, operands_at, low, high, self.budget))
+
+    def curve(self, body: Node, name: str, names: Bindings[S]) -> Callable[[float], Nested[S]]:
+        return lambda x: self.evaluate(body, self.with_name(names, name, self.from_float(x)))
+
+    def _some_entries(self, value: Held[S]) -> Iterator[float]:
+        if isinstance(value, DataArray):
+            yield from value.floats.flat[:: value.floats.size // MOST_LISTED].tolist()
+        elif isinstance(value, list):
+            for entry in value[:: max(1, len(value) // MOST_LISTED)]:
+                yield from self._some_entries(entry)
+        elif not isinstance(value, Data):
+            with suppress(NotANumber):
+                yield self.to_float(value)
 
     def choose(self, node: Call, names: Bindings[S]) -> Held[S]:
         """Only the branch that is taken is evaluated, so the other may be undefined."""

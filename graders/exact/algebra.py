@@ -1,6 +1,6 @@
 """Evaluates a tree to exact forms, and to tidy formulas where variables remain."""
 
-from collections.abc import Collection, Sequence
+from collections.abc import Callable, Collection, Sequence
 from functools import lru_cache, reduce
 from itertools import islice
 from typing import TypeAlias, cast
@@ -101,12 +101,17 @@ class Algebra(Evaluator[Form]):
         return int(found.p) if found.q == 1 else None
 
     def to_float(self, value: Form) -> float:
+        return nearest_float(self._real(value))
+
+    def to_ball(self, value: Form) -> arb:
+        return arb(self._real(value))
+
+    def _real(self, value: Form) -> Real:
         if not isinstance(value, Exact):
             raise NotANumber("needs numbers, but depends on a variable")
         if isinstance(value, Approximate):
-            return float(value.value)
-        known = value.rational
-        return nearest_float(self._numerically("+", [value]) if known is None else known)
+            return value.value
+        return self._numerically("+", [value]) if value.rational is None else value.rational
 
     def from_float(self, value: float) -> Form:
         real = real_of(value)
@@ -114,18 +119,23 @@ class Algebra(Evaluator[Form]):
             _interned(exact.number(real, real.q != 1)) if type(real) is fmpq else Approximate(real)
         )
 
-    def at_point(self, body: Node, name: str, x: float, names: Bindings[Form]) -> Nested[Form]:
-        point = Approximate(arb(x))
-        if self.variables and name in self.variables.shapes:
-            return self.with_variable(body, Name(name), point, names)
-        return self.evaluate(body, self.with_name(names, name, point))
+    def curve(
+        self, body: Node, name: str, names: Bindings[Form]
+    ) -> Callable[[float], Nested[Form]]:
+        if not self.variables or name not in self.variables.shapes:
+            return lambda x: self.evaluate(body, self.with_name(names, name, Approximate(arb(x))))
+        if any(isinstance(node, Call) and node.op in CALCULUS for node in walk(body)):
+            # Calculus is too costly to repeat at each point.
+            formula = tree_of(self.evaluate(body, names))
+            return lambda x: self.again(formula, {name: Approximate(arb(x))})
+        return lambda x: self.with_variable(body, Name(name), Approximate(arb(x)), names)
 
     def _approximate(self, op: str, args: Sequence[Exact]) -> Exact:
         if op in _COMPARISONS:
             gap = self._approximate("+", [args[0], Approximate(self._numerically("neg", args[1:]))])
             args = [gap, exact.number(fmpq(0))]
         value = self._numerically(op, args)
-        if op == "+" and abs(arb(value)) < _CANCELLED * max(abs(self.to_float(x)) for x in args):
+        if op == "+" and abs(arb(value)) < _CANCELLED * max(abs(self.to_ball(x)) for x in args):
             value = fmpq(0)
         if type(value) is fmpq and (op in _RATIONAL_VALUED or value.q == 1):
             return exact.number(value, op == "round")

@@ -9,13 +9,13 @@ from graders.errors import TooHard, Undefined
 from graders.functions.arithmetic import BallArithmetic
 from graders.functions.families import DISTRIBUTIONS, Distribution
 from graders.functions.record import Function
-from graders.functions.roots import root_between
+from graders.functions.roots import Curve, root_between
 from graders.functions.values import Real, magnitude
 
 _ZERO, _ONE = fmpq(0), fmpq(1)
 _SMALLEST_PARAMETER, _LARGEST_PARAMETER = fmpq(1, 10**100), 10**9
 # As in R, a probability that only rounding keeps from a jump of a discrete family is at it.
-_FUZZ = fmpq(1, 10**12)
+_FUZZ = 1e-12
 _FURTHEST_LOG = 2.0**40
 
 
@@ -67,14 +67,14 @@ def _quantile(family: Distribution, m: BallArithmetic, p: Real, *rest: Real) -> 
     side = 0 if lower < upper else 1
     target = arb((lower, upper)[side]).log()
 
-    def excess(x: Real) -> float:
+    def excess(x: Real) -> arb:
         """Rises with x, through zero at the quantile. It uses the tail that has the digits."""
         tail = _tails(family, m, x, parameters)[side]
-        gap = float(arb(tail).log() - target) if tail > 0 else -_FURTHEST_LOG
+        gap = (arb(tail).log() - target).mid() if tail > 0 else arb(-_FURTHEST_LOG)
         return -gap if side else gap
 
     if family.is_discrete:
-        return fmpq(_first_whole(lambda k: excess(fmpq(k)) >= -float(_FUZZ)))
+        return fmpq(_first_whole(lambda k: excess(fmpq(k)) >= -_FUZZ))
     if low is None and lower == upper:
         return _ZERO
     # The search runs over the log of x, or of its odds, so that far tails keep their digits.
@@ -97,7 +97,7 @@ def _first_whole(is_reached: Callable[[int], bool]) -> int:
     return above
 
 
-def _rising_root(f: Callable[[float], float]) -> float:
+def _rising_root(f: Curve) -> float:
     near, far = 0.0, -1.0 if f(0) > 0 else 1.0
     while f(far) * far < 0:
         if abs(far) > _FURTHEST_LOG:

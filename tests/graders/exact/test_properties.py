@@ -9,8 +9,8 @@ import pytest
 from graders.evaluate.working import Working
 from graders.exact.algebra import Algebra, tree_of
 from graders.functions.values import Budget
+from graders.syntax import parse
 from graders.syntax.printing import to_text
-from graders.syntax.reading import parse
 from graders.syntax.scope import Scope
 from graders.syntax.tex import to_tex
 from graders.syntax.tree import Name

@@ -7,8 +7,8 @@ from graders import ReadError, check
 from graders.evaluate.decimals import to_decimal
 from graders.evaluate.quantity import Quantity
 from graders.functions import OPERATIONS, Function
+from graders.syntax import parse
 from graders.syntax.printing import to_text
-from graders.syntax.reading import parse
 from graders.syntax.scope import Scope
 
 GIVEN = {"a.rate": "[1, 2]", "t": "[3, 4, 5]", "X": "[[2, 1], [1, 1]]"}
