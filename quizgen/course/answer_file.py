@@ -15,6 +15,7 @@ from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 
 from quizgen.errors import QuizgenError
+from quizgen.words import one_line
 
 VERSION = 1
 ADVICE = "# Type each answer after its colon. Keep the other lines as they are."
@@ -26,7 +27,9 @@ _FIELD = re.compile(r"([\w.-]+) ?[:：] ?(.*)")
 _ASSIGNMENT = re.compile(r"(.*?) ?\(?\b([0-9a-fA-F]{12})\)?")
 _BAR = re.compile(r"^\|(?: |$)")
 _INVISIBLE = dict.fromkeys(map(ord, "\ufeff\u200b\x1a"))
-# `Labels.is_prose`, for the assignment that is being graded.
+# Given the labels of a question and a part: whether the part takes a written answer, or None if
+# there is no such part. A part of "" asks only whether there is such a question. The third argument
+# says that a part's letter does not count as its label.
 IsProse = Callable[[str, str, bool], bool | None]
 
 
@@ -58,10 +61,6 @@ class AnswerFile:
                 first, *more = tidy_lines(answer).split("\n")
                 lines += map(str.rstrip, [f"{part}: {first}", *(f"| {line}" for line in more)])
         return "\n".join(lines) + "\n"
-
-
-def one_line(text: str) -> str:
-    return " ".join(text.split())
 
 
 def tidy_lines(text: str) -> str:
@@ -143,10 +142,8 @@ def _read(body: str, is_prose: IsProse) -> AnswerFile:
         after_gap = False
     if last in fields:
         fields[last] = fields[last].removesuffix("\n").removesuffix("```").strip()
-    named = _ASSIGNMENT.fullmatch(heading.get("assignment", "")[-300:])
-    title, assignment = (
-        (named[1], named[2].lower()) if named else (heading.get("assignment", ""), "")
-    )
-    strays += [("", f"{k}: {v}") for k, v in heading.items() if k not in ("assignment", "student")]
-    student = heading.get("student", "")
+    stated, student = heading.pop("assignment", ""), heading.pop("student", "")
+    named = _ASSIGNMENT.fullmatch(stated[-300:])
+    title, assignment = (named[1], named[2].lower()) if named else (stated, "")
+    strays += [("", f"{label}: {text}") for label, text in heading.items()]
     return AnswerFile(assignment, title, student, answers, tuple(strays), tuple(continuations))

@@ -3,14 +3,16 @@
 import os
 from collections import Counter
 from collections.abc import Collection, Iterable, Iterator, Sequence
-from contextlib import ExitStack
 from dataclasses import dataclass, replace
 from pathlib import Path
 
 from quizgen.course.assignment import Assignment, Track, untracked
+from quizgen.course.intake.origins import Origins
 from quizgen.course.intake.screening import Admitted, Fate, FileOutcome, Screening, Waiver
+from quizgen.course.intake.timing import TimeReader
 from quizgen.course.intake.uploaders import is_confirmed, remember_uploader
 from quizgen.course.intake.uploads import find_uploads, opened
+from quizgen.course.intake.worksheet import read_worksheet, worksheet_among
 from quizgen.course.marks import Receipt, record_hand_ins, set_extension
 from quizgen.course.roster.students import Student
 from quizgen.errors import QuizgenError
@@ -48,20 +50,22 @@ def grade(
     `worksheet` is Moodle's grading worksheet. `day_first` settles times such as 01/02/2026.
     `accept` names the kinds of held work to grade all the same, as `--accept` does.
     """
-    given, sheet = [Path(path) for path in paths], Path(worksheet) if worksheet else None
     if unknown := set(accept).difference(Waiver):
         raise QuizgenError(
             f'"{min(unknown)}" cannot be accepted. Choose from: {listed([*Waiver])}.'
         )
     assignment.refresh()
-    with ExitStack() as open_files:
-        uploads = list(find_uploads(given, open_files))
-        screening = Screening(assignment, day_first, set(map(Waiver, accept)))
-        answers = screening.take_worksheet(sheet, uploads)
-        screened = screening.screen(file for u in track(answers, "Reading") for file in opened(u))
+    given, times = list(map(Path, paths)), TimeReader(assignment.plan.deadline, day_first)
+    uploads = list(find_uploads(given))
+    sheet = read_worksheet(Path(worksheet), times) if worksheet else worksheet_among(uploads, times)
+    if sheet:
+        given.append(sheet.path)
+        uploads = [u for u in uploads if not u.path or u.path.resolve() != sheet.path.resolve()]
+    screening = Screening(assignment, Origins(assignment.directory, times, sheet), accept)
+    screened = screening.screen(file for u in track(uploads, "Reading") for file in opened(u))
     admitted = [one for one in screened if isinstance(one, Admitted)]
-    assignment.protect([*given, *(u.path for u in uploads if u.path), *filter(None, [sheet])])
-    if screening.origins.worksheet:
+    assignment.protect([*given, *(upload.path for upload in uploads if upload.path)])
+    if sheet:
         with assignment.changing():
             for one in admitted:
                 if one.origin.account.startswith("moodle:"):

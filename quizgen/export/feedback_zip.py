@@ -86,4 +86,4 @@ def _listed_in(assignment: Assignment, path: Path) -> Iterator[tuple[Student, Re
             raise QuizgenError("This is not Moodle's grading worksheet.")
         for cells, _, student in sheet.students(assignment.directory, assignment):
             if student:
-                yield student, ReturnAddress("moodle", sheet.participant_number(cells))
+                yield student, ReturnAddress("moodle", sheet.layout.participant(cells))

@@ -18,7 +18,7 @@ from typing import Literal
 from pydantic import TypeAdapter
 
 from graders import Rules
-from quizgen.course.roster.archives import ARCHIVE_ERRORS, entries_of
+from quizgen.course.roster.inputs import if_damaged, open_zip
 from quizgen.course.roster.students import spellings
 from quizgen.embedded import replace_uris
 from quizgen.errors import QuizgenError
@@ -127,10 +127,8 @@ class Pack(_Header):
         return [self.parts[k].with_texts(self.with_images) for k in problem.parts]
 
     def files_of(self, problem: PackProblem) -> dict[str, str]:
-        try:
+        with if_damaged("A file in this handout is damaged. Download it again."):
             return {n: zlib.decompress(b64decode(self.files[k])).decode() for n, k in problem.files}
-        except (ValueError, IndexError, zlib.error):
-            raise QuizgenError("A file in this handout is damaged. Download it again.") from None
 
     def with_images(self, markdown: str) -> str:
         return replace_uris(markdown, lambda uri: self._images.get(uri, uri))
@@ -183,22 +181,14 @@ def read_pack(path: Path) -> Pack:
         path = path.with_name(PACK_FILE)
     if path.stat().st_size > _MAX_BYTES:
         raise QuizgenError(f"{path} is over {_MAX_BYTES // 10**6} MB, so it is not a handout.")
-    try:
-        data = _zipped(path) if zipfile.is_zipfile(path) else path.read_bytes()
+    data = path.read_bytes()
+    with if_damaged(
+        f"{path} is not a quizgen handout, or is damaged. Give {PACK_FILE}, or the folder or zip "
+        "that holds it, as you downloaded it."
+    ):
+        if zipfile.is_zipfile(path):
+            archive = open_zip(data)
+            [data] = [archive.read(n) for n in archive.namelist() if Path(n).name == PACK_FILE]
         if TypeAdapter(_Header).validate_json(data).version > VERSION:
             raise QuizgenError(f"{path} is from a newer quizgen. Upgrade to open it.")
         return TypeAdapter(Pack).validate_json(data)
-    except QuizgenError:
-        raise
-    except (ValueError, ZeroDivisionError, *ARCHIVE_ERRORS):
-        raise QuizgenError(
-            f"{path} is not a quizgen handout, or is damaged. Give {PACK_FILE}, or the folder or "
-            "zip that holds it, as you downloaded it."
-        ) from None
-
-
-def _zipped(path: Path) -> bytes:
-    with zipfile.ZipFile(path) as archive:
-        entries = entries_of(archive, path.stat().st_size)
-        [entry] = [entry for entry in entries if Path(entry.filename).name == PACK_FILE]
-        return archive.read(entry)

@@ -3,17 +3,12 @@
 from pathlib import Path
 
 from graders import ReadError
-from quizgen.course.answer_file import (
-    AnswerFile,
-    answer_file_name,
-    one_line,
-    read_answer_files,
-    tidy_lines,
-)
+from quizgen.course.answer_file import AnswerFile, answer_file_name, read_answer_files, tidy_lines
 from quizgen.course.handout.pack import Pack, PackPart
-from quizgen.course.roster.tables import decode, read_input
-from quizgen.errors import QuizgenError
+from quizgen.course.roster.inputs import decode, read_input
+from quizgen.errors import QuizgenError, located
 from quizgen.files import write_file
+from quizgen.words import one_line
 
 
 class Sitting:
@@ -38,14 +33,14 @@ class Sitting:
         self._load()
         self._write()
 
-    def unfinished(self) -> list[tuple[str, PackPart, str]]:
-        """The question, the part and "blank" or "unreadable", for each that is."""
-        return [
-            (question, part, "unreadable" if text else "blank")
+    def unfinished(self) -> dict[tuple[str, str], str]:
+        """By question and part, "blank" or "unreadable" for each answer that is."""
+        return {
+            (question, part.id): "unreadable" if text else "blank"
             for question, parts in self.parts.items()
             for part in parts
             if not (text := self.answers[question][part.id]) or not _reads(part, text)
-        ]
+        }
 
     def _is_prose(self, question: str, part: str, by_id_only: bool = True) -> bool | None:
         """As `read_answer_files` asks it. A `part` of "" stands for the question's heading."""
@@ -62,15 +57,13 @@ class Sitting:
         self.answers = {id: {part.id: "" for part in parts} for id, parts in self.parts.items()}
         if not self.path.is_file() or not self.path.stat().st_size:
             return
-        try:
+        with located(self.path):
             for question, parts in self._saved().answers.items():
                 for part, text in parts.items():
                     if part in self.answers.get(question, ()):
                         self.answers[question][part] = text
                     elif text:
                         raise QuizgenError(f'There is no part "{part}" in [{question}]. Mend it.')
-        except QuizgenError as error:
-            raise QuizgenError(f"{self.path}: {error}") from None
 
     def _saved(self) -> AnswerFile:
         files = read_answer_files(decode(read_input(self.path))[0], self._is_prose)

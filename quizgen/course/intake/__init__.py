@@ -1,4 +1,5 @@
 """Finds the answers, the uploader and the time in what an instructor downloads.
 
-Nothing here writes to the store. Only `quizgen.course.grading` uses it.
+`quizgen.course.grading` drives it. Others may use `labels` (which part a heading names),
+`worksheet` (Moodle's grading worksheet) and `origins.return_addresses`.
 """

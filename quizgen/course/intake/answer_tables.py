@@ -4,31 +4,25 @@ import re
 from collections.abc import Collection, Iterable, Iterator, Sequence
 from dataclasses import replace
 from datetime import datetime
-from itertools import islice, starmap
+from itertools import starmap
 
-from quizgen.course.answer_file import one_line
-from quizgen.course.assignment import Assignment
+from quizgen.course.intake.labels import Labels
 from quizgen.course.intake.marks_tables import holds_marks
-from quizgen.course.intake.submissions import Labels, Submission, submissions_in
-from quizgen.course.intake.timing import DAY_ZERO, Timing, row_timings, time_columns
-from quizgen.course.roster.columns import (
-    ANSWER,
-    IDENTIFIERS,
-    PART,
-    QUESTION,
-    TIME,
-    is_form_record,
-    role_of,
-)
-from quizgen.course.roster.reading import person_columns, person_in
-from quizgen.course.roster.students import CANVAS, EMAIL, LOGIN, NUMBER, OTHER, Directory
-from quizgen.course.roster.tables import Table
+from quizgen.course.intake.submissions import Submission, submissions_in
+from quizgen.course.intake.table_times import row_timings, time_columns
+from quizgen.course.intake.timing import DAY_ZERO, TimeReader, Timing
+from quizgen.course.roster.columns import identifier_columns, identifier_in, person_columns
+from quizgen.course.roster.headings import ANSWER, PART, QUESTION, is_form_record
+from quizgen.course.roster.students import OTHER
+from quizgen.course.roster.tables import Row, Table
+from quizgen.course.roster.workbooks import DateCell, FormulaCell
 from quizgen.course.store import PartAnswer
 from quizgen.errors import QuizgenError
+from quizgen.words import one_line
 
-AS_DATE = "may have been turned into a date by a spreadsheet"
-AS_FORMULA = "was turned into a formula by a spreadsheet"
-AS_ACCOUNTS = "may be a negative number, as a spreadsheet shows one"
+_AS_DATE = "may have been turned into a date by a spreadsheet"
+_AS_FORMULA = "was turned into a formula by a spreadsheet"
+_AS_ACCOUNTS = "may be a negative number, as a spreadsheet shows one"
 _MONTH = r"(jan|feb|m[aä]r|apr|ma[yi]|jun|jul|aug|sep|o[ck]t|nov|de[cz])[a-z]{0,6}\.?"
 _DATE = re.compile(
     rf"(\d\d?[-. /]+{_MONTH}([-. /]+\d+)?|{_MONTH}[-. /]+\d+(,? \d+)?"
@@ -37,113 +31,138 @@ _DATE = re.compile(
 )
 _FORMULA_ERROR = re.compile(r"#[A-Z/0]+[!?]|Err:\d+")
 _ANONYMOUS = re.compile(r"(?i)an[oóô]n[iy]m\w{0,3}|anoniem|匿名")
-_ROWS_SAMPLED = 200
 
 
-def read_submissions(
-    source: str, table: Table, assignment: Assignment, labels: Labels, day_first: bool | None
-) -> tuple[list[Submission], list[str]]:
-    """The submissions, and the headings that were not understood. No answers gives neither."""
-    if not table.header:
+class AnswerTable:
+    """A table that may hold answers, and what each of its columns is for."""
+
+    def __init__(self, source: str, table: Table, labels: Labels, reader: TimeReader) -> None:
+        self._source, self._labels, self._reader = source, labels, reader
         # No other heading need be in a language that we know.
-        table = table.headed_by(
-            lambda cells: any(map(labels.heading, filter(_has_a_letter, cells)))
-        )
-    roles: dict[str, int] = {}
-    for position, heading in enumerate(table.header):
-        roles.setdefault(role_of(heading), position)
-    is_long = ANSWER in roles and (QUESTION in roles or PART in roles)
-    columns = {} if is_long else _answer_columns(table, labels, QUESTION in roles)
-    pasted = [] if is_long or columns else list(_pasted_files(table, labels))
-    if not (is_long or columns or (pasted and table.header)) or not table.rows:
-        return [], []
-    named = {k for k, heading in enumerate(table.header) if role_of(heading) not in ("", TIME)}
-    deadline, runs_on = assignment.plan.deadline, is_long or QUESTION in roles
-    times = time_columns(table, {*named, *columns}, deadline)
-    timings = row_timings(table, times, deadline, day_first)
-    people = _identifier_columns(table, {*columns, *times}, times, assignment.directory)
+        table = table.headed_by(self._names_a_part)
+        self._may_be_pasted = any("\n" in cell for row in table.rows for cell in row)
+        if self._may_be_pasted and "\n" not in "".join(first := table.rows[0]):
+            table = table.headed_by(lambda cells: cells is first)
+        self._table = table
+        # Whether each row is one answer, with a column that says to what.
+        self._is_long = ANSWER in table.roles and bool(table.positions(QUESTION, PART))
+        self._places = self._answer_columns()
+        self._times = time_columns(table, self._places, reader)
+        taken = {*self._places, *self._times, *self._response_numbers()}
+        self._ids = identifier_columns(table, labels.assignment.directory, taken)
+        self._unread = [] if self._is_long else self._unread_columns({*taken, *self._ids})
 
-    def submission(number: int, cells: Sequence[str], answers: list[PartAnswer]) -> Submission:
-        texts = (person_in(cells, {OTHER: k}).identifiers.get(OTHER, "") for k in people)
+    @property
+    def unread(self) -> list[str]:
+        """The headings that were not understood."""
+        headings = (self._table.header[k].strip() for k in self._unread)
+        return list(filter(None, headings)) if self._places else []
+
+    def submissions(self) -> list[Submission]:
+        table, labels = self._table, self._labels
+        if not (table.header and table.rows and (self._places or self._may_be_pasted)):
+            return []
+        rows = zip(table.rows, row_timings(table, self._times, self._reader), strict=True)
+        if not self._places:
+            return [found for row, timing in rows for found in self._pasted_in(row, timing)]
+        if not self._ids:
+            raise QuizgenError('No column names the students. Head one "student".')
+        runs_on = self._is_long or QUESTION in table.roles
+        found = _gathered(starmap(self._answers_in, rows), runs_on=runs_on)
+        given = [answer for submission in found for answer in submission.answers]
+        if not any(labels.place(answer.question, answer.part) for answer in given):
+            first = f"{given[0].question} {given[0].part}".strip()[:60]
+            raise QuizgenError(
+                f'No row matches a part of this assignment. The first is for "{first}".'
+            )
+        are_marks = not self._is_long and holds_marks(labels, table.header, self._places, found)
+        return [replace(one, may_be_marks=True) for one in found] if are_marks else found
+
+    def _names_a_part(self, cells: Sequence[str]) -> bool:
+        """A bare number does not count, since it may as well be an answer."""
+        return any(
+            any(map(str.isalpha, cell[:300])) and self._labels.heading(cell) for cell in cells
+        )
+
+    def _answer_columns(self) -> dict[int, tuple[str, str]]:
+        """The question and part that each heading names, with "" for what the rows say."""
+        table = self._table
+        if self._is_long:
+            return {table.roles.index(ANSWER): ("", "")}
+        columns: dict[tuple[str, str], int] = {}
+        for k in table.positions(""):
+            heading = table.header[k]
+            place = ("", heading) if QUESTION in table.roles else self._labels.heading(heading)
+            if place and heading.strip() and columns.setdefault(place, k) != k:
+                both = f'"{table.header[columns[place]]}" and "{heading}"'
+                raise QuizgenError(f"The columns {both} are for the same part. Keep one.")
+        return {k: place for place, k in columns.items()}
+
+    def _response_numbers(self) -> list[int]:
+        """A form numbers its rows under "ID", which must not be taken for students 1, 2 and 3."""
+        table = self._table
+        ids = [k for k in table.positions(OTHER) if "code" not in table.header[k].lower()]
+        # Microsoft Forms puts the start and end times next.
+        if not ids or (ids == [0] and {1, 2} <= self._times.keys()):
+            return ids
+        return [k for k in ids if k != person_columns(table).get(OTHER)]
+
+    def _unread_columns(self, used: Collection[int]) -> list[int]:
+        """Those that may hold answers all the same. A part may be called "first" or "time"."""
+        table = self._table
+        unknown = {k for k in table.positions("") if not is_form_record(table.header[k])}
+        both = {
+            k
+            for k, role in enumerate(table.roles)
+            if role and self._labels.heading(table.header[k])
+        }
+        return sorted(unknown.difference(used) | both)
+
+    def _submission(self, row: Row, timing: Timing) -> Submission:
+        """With no answers yet."""
+        texts = (identifier_in(row[k]) for k in self._ids)
         # A form that records no account says "anonymous" in its place.
         identifiers = tuple(text for text in texts if text and not _ANONYMOUS.fullmatch(text))
         sender = next((text for text in identifiers if "@" in text), "")
-        timing = timings.get(number, Timing())
-        return Submission(f"{source}:{number}", identifiers, answers, timing, sender)
+        return Submission(f"{self._source}:{row.number}", identifiers, [], timing, sender)
 
-    def read_pasted(number: int, cells: Sequence[str], file: Submission) -> Submission:
-        row = submission(number, cells, file.answers)
-        identifiers = (*file.identifiers, *row.identifiers)
-        return replace(
-            file, source=row.source, identifiers=identifiers, timing=row.timing, sender=row.sender
+    def _pasted_in(self, row: Row, timing: Timing) -> Iterator[Submission]:
+        """A form may ask for the whole answer file in one box."""
+        for cell in row:
+            for file in submissions_in("", cell, self._labels) if "\n" in cell else ():
+                own = self._submission(row, timing)
+                names = (*file.identifiers, *own.identifiers)
+                yield replace(
+                    file, source=own.source, identifiers=names, timing=timing, sender=own.sender
+                )
+
+    def _answers_in(self, row: Row, timing: Timing) -> Submission:
+        table, found = self._table, self._submission(row, timing)
+        question, part = (
+            row[table.roles.index(role)].strip() if role in table.roles else ""
+            for role in (QUESTION, PART)
         )
+        for k, place in self._places.items():
+            if question or self._is_long:
+                place = question, part if self._is_long else place[1].strip()
+            text, suspicion = self._cell(row, k)
+            if "\n" in row[k] and not suspicion and self._labels.is_prose(*place):
+                text = "\n".join(row[k].strip().splitlines())
+            found.answers.append(PartAnswer(*place, text, suspicion))
+        for k in self._unread:
+            if text := one_line(row[k]):
+                found.extras.append(f"{table.header[k].strip() or f'column {k + 1}'}: {text}")
+        return found
 
-    if pasted:
-        return list(starmap(read_pasted, pasted)), []
-    if not people:
-        raise QuizgenError('No column names the students. Head one "student".')
-    used = {*columns, *people, *named, *times}
-    unused = {
-        k: heading.strip() or f"column {k + 1}"
-        for k, heading in enumerate(() if is_long else table.header)
-        if k not in used and not role_of(heading) and not is_form_record(heading)
-    }
-
-    def read_row(number: int, cells: Sequence[str]) -> Submission:
-        question, part = (cells[roles[r]].strip() if r in roles else "" for r in (QUESTION, PART))
-        if is_long:
-            places = {roles[ANSWER]: (question, part)}
-        elif question:
-            places = {k: (question, table.header[k].strip()) for k in columns}
-        else:
-            places = columns
-        answers = [_answer(table, number, cells, k, place, is_long) for k, place in places.items()]
-        for position, (k, answer) in enumerate(zip(places, answers, strict=True)):
-            if "\n" in cells[k] and not answer.suspicion and labels.is_prose(*answer[:2]):
-                answers[position] = answer._replace(text="\n".join(cells[k].strip().splitlines()))
-        row = submission(number, cells, answers)
-        row.extras.extend(f"{unused[k]}: {one_line(cells[k])}" for k in unused if cells[k].strip())
-        return row
-
-    submissions = _gathered(starmap(read_row, table.rows), runs_on=runs_on)
-    given = [answer for found in submissions for answer in found.answers]
-    if given and not any(map(labels.knows, given)):
-        first = f"{given[0].question} {given[0].part}".strip()[:60]
-        raise QuizgenError(f'No row matches a part of this assignment. The first is for "{first}".')
-    if not is_long and holds_marks(assignment, labels, table.header, columns, submissions):
-        submissions = [replace(found, may_be_marks=True) for found in submissions]
-    return submissions, [name for k, name in unused.items() if table.header[k].strip()]
-
-
-def _has_a_letter(text: str) -> bool:
-    return any(map(str.isalpha, text[:300]))
-
-
-def _identifier_columns(
-    table: Table, taken: Collection[int], times: Collection[int], directory: Directory
-) -> list[int]:
-    """A form may have its own column for the email address, and a question that asks for it."""
-    first = person_columns(table)
-    found = {k for role, k in first.items() if role in IDENTIFIERS and role != CANVAS}
-    found |= {
-        k for k, heading in enumerate(table.header) if role_of(heading) in (LOGIN, EMAIL, NUMBER)
-    }
-    if first.get(OTHER) == 0 and {1, 2}.issubset(times):
-        # Microsoft Forms numbers its responses, ahead of their start and end times.
-        found.discard(0)
-    sample = [cells for _, cells in table.rows[:_ROWS_SAMPLED]]
-
-    def share_known(columns: Collection[int]) -> float:
-        known = (any(directory.find(cells[k]) for k in columns) for cells in sample)
-        return sum(known) / max(1, len(sample))
-
-    if share_known(found) < 0.5:
-        # The question may be in any words, so its answers must tell.
-        others = (
-            k for k in range(len(table.header)) if k not in taken and not role_of(table.header[k])
-        )
-        found.update(islice((k for k in others if share_known([k]) >= 0.5), 1))
-    return sorted(found.difference(taken))
+    def _cell(self, row: Row, k: int) -> tuple[str, str]:
+        """An answer's text, and why it may not be what was typed."""
+        table = self._table
+        if not table.spills(row):
+            return _unconverted(row[k])
+        # A list that was typed without quotes has spilled past the last column.
+        if self._is_long and k == len(table.header) - 1:
+            return _unconverted(table.delimiter.join(row[k:]).rstrip(table.delimiter))
+        return one_line(row[k]), "is in a row with more cells than the header"
 
 
 def _gathered(rows: Iterable[Submission], *, runs_on: bool) -> list[Submission]:
@@ -176,54 +195,17 @@ def _gathered(rows: Iterable[Submission], *, runs_on: bool) -> list[Submission]:
     return submissions
 
 
-def _pasted_files(table: Table, labels: Labels) -> Iterator[tuple[int, Sequence[str], Submission]]:
-    """A form may ask for the whole answer file in one box."""
-    for number, cells in table.rows:
-        for cell in cells:
-            for found in submissions_in("", cell, labels) if "\n" in cell else ():
-                yield number, cells, found
-
-
-def _answer_columns(table: Table, labels: Labels, by_row: bool) -> dict[int, tuple[str, str]]:
-    """With `by_row`, a column names the question, so that the headings name only parts."""
-    columns: dict[int, tuple[str, str]] = {}
-    for position, heading in enumerate(table.header):
-        if role_of(heading) or not heading.strip():
-            continue
-        if place := ("", heading) if by_row else labels.heading(heading):
-            for other in (k for k in columns if columns[k] == place):
-                both = f'"{table.header[other]}" and "{heading}"'
-                raise QuizgenError(f"The columns {both} are for the same part. Keep one.")
-            columns[position] = place
-    return columns
-
-
-def _answer(
-    table: Table,
-    number: int,
-    cells: Sequence[str],
-    column: int,
-    place: tuple[str, str],
-    is_long: bool,
-) -> PartAnswer:
-    text = cells[column]
-    if any(map(str.strip, cells[len(table.header) :])):
-        # A list that was typed without quotes has spilled past the last column.
-        if not is_long or column < len(table.header) - 1:
-            return PartAnswer(*place, one_line(text), "is in a row with more cells than the header")
-        text = table.delimiter.join(cells[column:]).rstrip(table.delimiter)
-    text = one_line(text).removeprefix("'")
-    converted = table.converted.get((number, column))
-    if converted == "formula":
-        return PartAnswer(*place, text.removeprefix("="), AS_FORMULA)
-    if converted:
+def _unconverted(cell: str) -> tuple[str, str]:
+    """A cell's text, and what a spreadsheet may have done to it, or ""."""
+    text = one_line(cell).removeprefix("'")
+    if isinstance(cell, FormulaCell) or _FORMULA_ERROR.fullmatch(text):
+        return text.removeprefix("="), _AS_FORMULA
+    if isinstance(cell, DateCell):
         # In words, since 2026-01-02 is also a subtraction.
-        return PartAnswer(*place, f"the date {text.removesuffix(' 00:00:00')}", AS_DATE)
-    if _FORMULA_ERROR.fullmatch(text):
-        return PartAnswer(*place, text, AS_FORMULA)
+        return f"the date {text.removesuffix(' 00:00:00')}", _AS_DATE
     if re.fullmatch(r"\(\d+(\.\d+)?\)", text):
-        return PartAnswer(*place, text, AS_ACCOUNTS)
-    return PartAnswer(*place, text, AS_DATE if _looks_like_a_date(text) else "")
+        return text, _AS_ACCOUNTS
+    return text, _AS_DATE if _looks_like_a_date(text) else ""
 
 
 def _looks_like_a_date(text: str) -> bool:

@@ -3,10 +3,8 @@
 import html
 import io
 import re
-import zipfile
 
-from quizgen.course.roster.archives import entries_of
-from quizgen.course.roster.tables import decode
+from quizgen.course.roster.inputs import decode, if_damaged, open_zip
 from quizgen.errors import QuizgenError
 
 # Private characters that stand for an asterisk that an editor took, and for other formatting.
@@ -83,15 +81,10 @@ def _without_decoration(line: str) -> str:
 def _word_as_html(content: bytes) -> str:
     import mammoth  # type: ignore[import-untyped]
 
-    try:
-        with zipfile.ZipFile(io.BytesIO(content)) as archive:
-            entries_of(archive, len(content))
+    with if_damaged(f"This Word document cannot be read. {_SAVE_AS_TEXT}"):
+        open_zip(content)
         no_picture = mammoth.images.img_element(lambda image: {})
         result = mammoth.convert_to_html(io.BytesIO(content), convert_image=no_picture)
-    except QuizgenError:
-        raise
-    except Exception:  # mammoth raises whatever its zip and XML readers do.
-        raise QuizgenError(f"This Word document cannot be read. {_SAVE_AS_TEXT}") from None
     if any("oMath" in message.message for message in result.messages):
         raise QuizgenError(f"This Word document holds equations. {_SAVE_AS_TEXT}")
     return str(result.value)
@@ -103,7 +96,5 @@ def _from_rtf(content: bytes) -> str:
     source = content.decode("latin-1")
     if re.search(r"\\(super|sub|up\d+|mmath|object|pict)\b", source):
         raise QuizgenError(f"This RTF file holds raised text or equations. {_SAVE_AS_TEXT}")
-    try:
+    with if_damaged(f"This RTF file cannot be read. {_SAVE_AS_TEXT}"):
         return str(rtf_to_text(source, errors="replace"))  # type: ignore[no-untyped-call]
-    except (ValueError, LookupError):
-        raise QuizgenError(f"This RTF file cannot be read. {_SAVE_AS_TEXT}") from None

@@ -5,8 +5,8 @@ from collections.abc import Collection, Sequence
 from fractions import Fraction
 
 from graders import Status
-from quizgen.course.assignment import Assignment
-from quizgen.course.intake.submissions import Labels, Submission
+from quizgen.course.intake.labels import Labels
+from quizgen.course.intake.submissions import Submission
 
 _ROWS_SAMPLED = 30
 _NUMBERED = re.compile(r"(?i)\W*(q|question)?\W*\d.*|.*\b(points?|pts|marks?|score)\b.*")
@@ -16,17 +16,13 @@ _USUAL_SCALE = 10
 
 
 def holds_marks(
-    assignment: Assignment,
-    labels: Labels,
-    header: Sequence[str],
-    columns: Collection[int],
-    rows: Sequence[Submission],
+    labels: Labels, header: Sequence[str], columns: Collection[int], rows: Sequence[Submission]
 ) -> bool:
     """Whether the cells could nearly all be marks, and are too seldom right to be answers.
 
     `columns` are those that were read as answers.
     """
-    headings = [header[k] for k in columns]
+    assignment, headings = labels.assignment, [header[k] for k in columns]
     has_total = any(_TOTAL.search(heading) for heading in header if heading not in headings)
     if not has_total and any(row.timing.time for row in rows):
         # Forms hold answers. A grading tool's export has times too, but also a total.
@@ -34,17 +30,17 @@ def holds_marks(
     is_numbered = all(map(_NUMBERED.fullmatch, headings))
     cells = plausible = right = full = 0
     for row in rows[:_ROWS_SAMPLED]:
-        if not (
-            student := next(filter(None, map(assignment.directory.find, row.identifiers)), None)
-        ):
+        if not (students := assignment.directory.find_all(row.identifiers)):
             continue
-        placed = [answer for answer in labels.placed(row, student)[0] if answer.is_placed]
+        student = students[0]
+        answers, _ = row.placed(labels, assignment.part_ids(student))
+        placed = [answer for answer in answers if answer.is_placed]
         cells += len(placed)
         for answer in placed:
             if not re.fullmatch(r"[0-9]{1,3}([.,][0-9]{1,10})?", answer.text):
                 continue
             item = assignment.paper(student).item(answer.question)
-            worth = item.worth(next(p for p in item.problem.parts if p.id == answer.part))
+            worth = item.worth(item.part(answer.part))
             value = Fraction(answer.text.replace(",", "."))
             is_full = abs(value - worth) < Fraction(1, 100)
             most = max(worth, Fraction(_USUAL_SCALE)) if is_numbered else worth

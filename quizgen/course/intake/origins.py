@@ -5,9 +5,8 @@ from dataclasses import dataclass, field, replace
 from typing import NamedTuple
 
 from quizgen.course.assignment import Assignment
-from quizgen.course.deadline import Deadline
-from quizgen.course.intake.timing import Timing, has_a_date, timing_in
-from quizgen.course.intake.worksheet import GradingWorksheet
+from quizgen.course.intake.timing import TimeReader, Timing, has_a_date
+from quizgen.course.intake.worksheet import MOODLE, GradingWorksheet
 from quizgen.course.roster.students import (
     CANVAS,
     EMAIL,
@@ -24,8 +23,6 @@ _CANVAS = re.compile(
     r"(?:(?P<receipt>\d+)_|(?=(?:text|link)\.html$))"
 )
 _ANONYMOUS_CANVAS = re.compile(r"(LATE_)?anon_(LATE_)?((?P<code>[^\W_]{5})_(LATE_)?)?")
-# Students who are in no group share a folder with no number.
-MOODLE = re.compile(r"(?P<name>[^/]*?)(?:_(?P<participant>\d+))?_assignsubmission_")
 # The word before the time is "attempt", translated. The download itself is "gradebook_...".
 _BLACKBOARD = re.compile(
     r"(?!gradebook_)(?P<logins>[^/_]*+_[^/]*?)_(?P<word>[^\d_]+)_(?P<time>\d{4}(?:-\d\d){5})(?!\d)"
@@ -71,7 +68,7 @@ class Origin:
     # The uploader's account, as in "canvas:88907", and their name as the LMS has it.
     account: str = ""
     uploader: str = ""
-    # The students whom that may be. None is "cannot tell".
+    # The students whom that may be. None is "cannot tell", and empty is nobody on the roster.
     candidates: tuple[Student, ...] | None = None
     timing: Timing = field(default_factory=Timing)
     # Tells two uploads of the same answers apart.
@@ -88,7 +85,8 @@ class Origin:
 
     @property
     def known_uploaders(self) -> tuple[Student, ...]:
-        return self.members or (self.candidates if len(self.candidates or ()) == 1 else None) or ()
+        candidates = self.candidates or ()
+        return self.members or (candidates if len(candidates) == 1 else ())
 
 
 @dataclass(frozen=True)
@@ -96,9 +94,8 @@ class Origins:
     """Reads the names in the downloads of Canvas, Moodle, Blackboard and Brightspace."""
 
     directory: Directory
-    deadline: Deadline
+    times: TimeReader
     worksheet: GradingWorksheet | None = None
-    day_first: bool | None = None
 
     def of(self, name: str) -> Origin | None:
         """`name` is a path, with slashes. None if no LMS named it."""
@@ -132,12 +129,12 @@ class Origins:
         return Origin(account, "", (student,) if student else None, timing, is_form=True)
 
     def _canvas(self, match: re.Match[str]) -> Origin:
-        by_id = tuple(self.directory.having(CANVAS, match["user"]))
+        by_id = self.directory.having(CANVAS, match["user"])
         stranger = () if CANVAS in self.directory.kinds else None
         return Origin(
             account=f"canvas:{match['user']}",
             uploader=match["name"],
-            candidates=by_id or self._named(match["name"]) or stranger,
+            candidates=tuple(by_id or self.directory.named(match["name"])) or stranger,
             timing=Timing(marked_late=bool(match["late"])),
             receipt=match["receipt"] or "",
             address=ReturnAddress("canvas", match["user"], match["receipt"] or ""),
@@ -149,18 +146,22 @@ class Origins:
 
     def _moodle(self, match: re.Match[str]) -> Origin:
         name = "" if _HIDDEN_NAME.fullmatch(match["name"]) else match["name"]
-        number, named, sheet = match["participant"], self._named(name), self.worksheet
+        number, named, sheet = (
+            match["participant"] or "",
+            self.directory.named(name),
+            self.worksheet,
+        )
         why = "Moodle's zip holds no times. Download the grading worksheet, and give --worksheet."
-        origin = Origin(f"moodle:{number}", name, named, Timing((), why))
-        origin = replace(origin, address=ReturnAddress("moodle", number or ""))
+        address = ReturnAddress("moodle", number)
+        origin = Origin(f"moodle:{number}", name, named or None, Timing((), why), address=address)
         members = sheet.groups.get(name_key(name), ()) if sheet and name else ()
         if not named and (members or not number or _GROUP_NAME.search(name)):
-            students = tuple(s for member in members for s in self._students(member) or ())
+            students = tuple(s for member in members for s in self._students(member))
             return replace(origin, obstacle=_GROUP_WORK.format(name), members=students)
         if not sheet:
             return origin
         row = sheet.participants.get(number)
-        students = (self._students(row.person) if row else None) or ()
+        students = self._students(row.person) if row else ()
         if not row or (named and students and set(named).isdisjoint(students)):
             why = (
                 f"{sheet.path} has no row for this participant, so it is another "
@@ -180,15 +181,14 @@ class Origins:
     def _blackboard(self, match: re.Match[str]) -> Origin:
         # The title comes first, and both it and the login may hold underscores.
         pieces = match["logins"].split("_")
-        logins = ["_".join(pieces[k:]) for k in range(1, len(pieces))]
-        student = next(filter(None, map(self.directory.find, logins)), None)
+        found = self.directory.find_all("_".join(pieces[k:]) for k in range(1, len(pieces)))[:1]
         stranger = () if LOGIN in self.directory.kinds else None
-        timing = self._timing("{}-{}-{} {}:{}:{}".format(*match["time"].split("-")))
+        timing = self.times.read("{}-{}-{} {}:{}:{}".format(*match["time"].split("-")))
         # A login that is not on the roster can be named, but not compared with a student's name.
         uploader = pieces[-1] if stranger == () else ""
-        account = f"blackboard:{student.id if student else match['logins']}"
-        candidates = (student,) if student else stranger
-        return Origin(account, uploader, candidates, timing, address=ReturnAddress("blackboard"))
+        account = f"blackboard:{found[0].id if found else match['logins']}"
+        address = ReturnAddress("blackboard")
+        return Origin(account, uploader, found or stranger, timing, address=address)
 
     def _brightspace(self, match: re.Match[str]) -> Origin:
         fields = re.split(r" ?- ", match.string[match.end() :])
@@ -198,36 +198,28 @@ class Origins:
         timing = Timing((), "The time in its name cannot be read.")
         if at and (time := _BRIGHTSPACE_TIME.fullmatch(fields[at])):
             parts = time.groupdict("")
-            timing = self._timing("{date} {before}{hour}:{minute} {after}".format(**parts))
+            timing = self.times.read("{date} {before}{hour}:{minute} {after}".format(**parts))
         who = fields[: at or 1]
         words = " ".join(who).replace("(", " ").replace(")", " ").split()
         ids = [word for word in words if re.search(r"\d", word)]
         name = " ".join(word for word in words if word not in ids)
-        by_id = tuple(dict.fromkeys(filter(None, map(self.directory.find, [*ids, *who]))))
-        named = next(filter(None, map(self._named, [name, *who])), None)
+        by_id = self.directory.find_all([*ids, *who])
+        named = next(filter(None, map(self.directory.named, [name, *who])), None)
         # The file's own name follows the time, or is in a folder of this name.
         flat = re.match(r"(.*?20\d\d\b.*? - )", match.string[match.end() :])
         start = match[0] + flat[1] if flat else f"{match.string}/"
-        account, address = (
-            f"brightspace:{match['user']} {name}",
-            ReturnAddress("brightspace", "", start),
-        )
+        account = f"brightspace:{match['user']} {name}"
+        address = ReturnAddress("brightspace", upload=start)
         return Origin(account, name, by_id or named, timing, address=address)
 
-    def _timing(self, text: str) -> Timing:
-        return timing_in(text, self.deadline, self.day_first)
-
-    def _students(self, person: Person) -> tuple[Student, ...] | None:
-        found = filter(None, map(self.directory.find, person.identifiers.values()))
-        return tuple(dict.fromkeys(found)) or self._named(person.name)
-
-    def _named(self, name: str) -> tuple[Student, ...] | None:
-        return tuple(self.directory.named(name)) or None
+    def _students(self, person: Person) -> tuple[Student, ...]:
+        found = self.directory.find_all(person.identifiers.values())
+        return found or self.directory.named(person.name)
 
 
 def return_addresses(assignment: Assignment) -> dict[Student, ReturnAddress]:
     """From the name of each student's latest work that came from an LMS."""
-    origins, found = Origins(assignment.directory, assignment.plan.deadline), {}
+    origins, found = Origins(assignment.directory, TimeReader(assignment.plan.deadline)), {}
     for student in assignment.directory.students:
         named = (origins.of(h.source.replace("\\", "/")) for h in assignment.hand_ins(student))
         addresses = [origin.address for origin in named if origin and origin.address]
@@ -248,4 +240,4 @@ def _may_be_chance(match: re.Match[str]) -> bool:
 
 def _is_a_table(name: str) -> bool:
     """Forms put the time of the export in a table's name."""
-    return name.lower().endswith((".csv", ".tsv", ".xlsx"))
+    return name.lower().endswith((".csv", ".tsv", ".xlsx", ".xls", ".ods"))

@@ -1,24 +1,23 @@
 """Reads each file, and decides whether what it holds is graded, held or turned away."""
 
 from collections import Counter
-from collections.abc import Iterable, Iterator, Sequence
-from contextlib import suppress
+from collections.abc import Collection, Iterable, Iterator
 from dataclasses import dataclass, replace
 from enum import StrEnum
-from pathlib import Path
 
 from quizgen.course.assignment import Assignment
-from quizgen.course.intake.answer_tables import read_submissions
+from quizgen.course.intake.answer_tables import AnswerTable
 from quizgen.course.intake.documents import is_document, typed_text
-from quizgen.course.intake.origins import MOODLE, Origin, Origins
-from quizgen.course.intake.submissions import Labels, Submission, submissions_in
+from quizgen.course.intake.labels import Labels
+from quizgen.course.intake.origins import Origin, Origins
+from quizgen.course.intake.submissions import Submission, submissions_in
 from quizgen.course.intake.timing import Timing
 from quizgen.course.intake.uploaders import Uploaders, is_a_stranger
 from quizgen.course.intake.uploads import Upload
-from quizgen.course.intake.worksheet import read_worksheet
+from quizgen.course.online import came_after_sitting
 from quizgen.course.roster.students import Student
-from quizgen.course.roster.tables import is_workbook, read_tables
-from quizgen.course.sitting import came_after_sitting
+from quizgen.course.roster.tables import read_tables
+from quizgen.course.roster.workbooks import workbook_format
 from quizgen.course.store import HandIn
 from quizgen.errors import QuizgenError
 from quizgen.words import listed
@@ -27,6 +26,7 @@ _LONGEST_ANSWER = 50_000
 _LONGEST_ANSWER_FILE = 2_000_000
 _LONGEST_QUOTE = 60
 _MOST_SUBMISSIONS = 200
+_NO_ANSWERS = "This is neither an answer file nor a table of student, question, part and answer."
 
 
 class Fate(StrEnum):
@@ -78,28 +78,11 @@ class Admitted:
 class Screening:
     """One run over an instructor's files. It reads the store, and writes nothing."""
 
-    def __init__(self, assignment: Assignment, day_first: bool | None, waived: set[Waiver]) -> None:
-        self.origins = Origins(assignment.directory, assignment.plan.deadline, None, day_first)
+    def __init__(self, assignment: Assignment, origins: Origins, waived: Collection[str]) -> None:
         self.notes: list[str] = []
-        self._assignment, self._day_first, self._waived = assignment, day_first, waived
+        self._assignment, self._origins, self._waived = assignment, origins, waived
         self._labels = Labels(assignment)
         self._counts: Counter[Student] = Counter()
-
-    def take_worksheet(self, path: Path | None, uploads: Sequence[Upload]) -> list[Upload]:
-        """Reads Moodle's worksheet, which may be among the uploads, and returns the others."""
-        deadline = self._assignment.plan.deadline
-        worksheet = read_worksheet(path, deadline, self._day_first) if path else None
-        if not worksheet and any(MOODLE.search(upload.name) for upload in uploads):
-            tables = (u.path for u in uploads if u.path and u.path.suffix.lower() == ".csv")
-            for table in tables:
-                with suppress(QuizgenError, OSError):
-                    found = read_worksheet(table, deadline, self._day_first)
-                    names = (MOODLE.search(upload.name) for upload in uploads)
-                    if any(name["participant"] in found.participants for name in names if name):
-                        worksheet = found
-        self.origins = replace(self.origins, worksheet=worksheet)
-        used = worksheet and worksheet.path.resolve()
-        return [upload for upload in uploads if not upload.path or upload.path.resolve() != used]
 
     def screen(self, uploads: Iterable[Upload]) -> list[Admitted | FileOutcome]:
         """One for each submission, or for each file that holds none, in order."""
@@ -112,7 +95,7 @@ class Screening:
         ]
 
     def _identified_in(self, upload: Upload) -> Iterator[Admitted | FileOutcome]:
-        origin = self.origins.of(upload.name)
+        origin = self._origins.of(upload.name)
         uploaders = origin.known_uploaders if origin else ()
         try:
             submissions = self._read(upload)
@@ -121,15 +104,11 @@ class Screening:
             yield FileOutcome(upload.source, Fate.UNREADABLE, None, why, uploaders)
             return
         if not submissions:
-            why = (
-                "This is neither an answer file nor a table of student, question, part and answer."
-            )
-            yield FileOutcome(
-                upload.source, Fate.NO_ANSWERS, None, "" if origin else why, uploaders
-            )
+            why = "" if origin else _NO_ANSWERS
+            yield FileOutcome(upload.source, Fate.NO_ANSWERS, None, why, uploaders)
         for submission in submissions:
             # What a student uploaded to an LMS has the LMS's time or none, whatever it says itself.
-            own = origin or self.origins.of_form(submission.sender, submission.timing)
+            own = origin or self._origins.of_form(submission.sender, submission.timing)
             one = self._identified(submission, own)
             yield one if isinstance(one, Admitted) else replace(one, uploaders=own.known_uploaders)
 
@@ -140,31 +119,26 @@ class Screening:
         # A form's table may hold answer files in its cells, which only its rows tell apart.
         if source.lower().endswith((".csv", ".tsv")) and (found := self._tables(source, content)):
             return found
-        may_be_text = not is_workbook(content) and len(content) < _LONGEST_ANSWER_FILE
+        may_be_text = not workbook_format(content) and len(content) < _LONGEST_ANSWER_FILE
         found = submissions_in(source, typed_text(content), self._labels) if may_be_text else []
         return found or self._tables(source, content)
 
     def _tables(self, source: str, content: bytes) -> list[Submission]:
         submissions = []
-        tables = read_tables(content, formulas=True)
-        for number, table in enumerate(tables, 1):
-            sheet = f"{source} (sheet {number})" if len(tables) > 1 else source
-            found, unused = read_submissions(
-                sheet, table, self._assignment, self._labels, self._day_first
-            )
-            submissions += found
-            if unused:
-                self.notes.append(f"{sheet}: these columns name no part: {_quoted(unused)}.")
+        for table in read_tables(content, formulas=True):
+            sheet = source + table.sheet
+            answers = AnswerTable(sheet, table, self._labels, self._origins.times)
+            submissions += (found := answers.submissions())
+            if found and answers.unread:
+                self.notes.append(
+                    f"{sheet}: these columns name no part: {_quoted(answers.unread)}."
+                )
             if submissions and not found and table.rows:
                 self.notes.append(f"{sheet} holds no answers.")
         return submissions
 
     def _identified(self, submission: Submission, origin: Origin) -> Admitted | FileOutcome:
-        assignment, source, identifiers = (
-            self._assignment,
-            submission.source,
-            submission.identifiers,
-        )
+        assignment, source = self._assignment, submission.source
         if submission.assignment == "":
             line = f"assignment: {assignment.plan.title} ({assignment.id})"
             why = f'It has no line such as "{line}". Were its line breaks lost?'
@@ -173,9 +147,9 @@ class Screening:
             stated = f'"{submission.title[:_LONGEST_QUOTE]}" ({submission.assignment})'
             why = f'It is for {stated}, not "{assignment.plan.title}" ({assignment.id}).'
             return FileOutcome(source, Fate.OTHER_ASSIGNMENT, detail=why)
-        students = list(dict.fromkeys(filter(None, map(assignment.directory.find, identifiers))))
-        if not students:
-            why = assignment.directory.why_unknown(next(iter(identifiers), "")[:_LONGEST_QUOTE])
+        if not (students := assignment.directory.find_all(submission.identifiers)):
+            typed = next(iter(submission.identifiers), "")
+            why = assignment.directory.why_unknown(typed[:_LONGEST_QUOTE])
             return FileOutcome(source, Fate.UNKNOWN, detail=why)
         student = students[0]
         if len(students) > 1:
@@ -189,7 +163,7 @@ class Screening:
         if self._counts[student] > _MOST_SUBMISSIONS:
             why = f"One run takes {_MOST_SUBMISSIONS} submissions of a student, and no more."
             return FileOutcome(source, Fate.UNREADABLE, student, why)
-        placed, lost = self._labels.placed(submission, student)
+        placed, lost = submission.placed(self._labels, assignment.part_ids(student))
         answers = tuple(answer._replace(text=answer.text[:_LONGEST_ANSWER]) for answer in placed)
         timing = origin.timing
         if not timing.settles_the_mark(assignment.plan.deadline) and (
@@ -242,8 +216,8 @@ class Screening:
             self._assignment, one.student, one.hand_in
         ):
             return (
-                "It came after their online sitting ended, so they may have seen their marks or "
-                "keys. To grade it, give --accept after-sitting."
+                "It came, or may have come, after they could see their marks or keys. To grade "
+                "it, give --accept after-sitting."
             )
         return ""
 

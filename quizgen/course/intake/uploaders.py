@@ -1,13 +1,11 @@
 """Checks that the student whom a submission names is the one who handed it in."""
 
-import re
 from collections import defaultdict
 from collections.abc import Iterable
 
 from quizgen.course.assignment import Assignment
 from quizgen.course.intake.origins import Origin
-from quizgen.course.roster.columns import squeezed
-from quizgen.course.roster.students import Student
+from quizgen.course.roster.students import Student, name_words, squeezed
 
 # Follows a stored account that the roster showed to be the student's own.
 _CONFIRMED = " (confirmed)"
@@ -31,10 +29,9 @@ class Uploaders:
         if not origin.account:
             return ""
         confirmed = is_confirmed(student, origin)
-        earlier = self._store.uploader(student, origin.account.partition(":")[0]) or origin.account
-        is_new = earlier.removesuffix(_CONFIRMED) != origin.account
-        if is_new and not (confirmed and earlier.endswith(_CONFIRMED)):
-            first = earlier.removesuffix(_CONFIRMED)
+        stored = self._store.uploader(student, origin.account.partition(":")[0]) or origin.account
+        first = stored.removesuffix(_CONFIRMED)
+        if first != origin.account and not (confirmed and stored.endswith(_CONFIRMED)):
             return f"Two uploaders name {student}: {first}, graded before, and this. {_WAY_FORWARD}"
         if confirmed:
             return ""
@@ -62,5 +59,5 @@ def is_a_stranger(student: Student, origin: Origin) -> bool:
     if origin.candidates is not None or not origin.uploader or student.name in ("", student.id):
         return False
     # A middle name may be on one side only, and Canvas runs the words together.
-    words = list(filter(None, map(squeezed, re.split(r"[\s,-]+", student.name))))
+    words = name_words(student.name)
     return sum(word in squeezed(origin.uploader) for word in words) < min(2, len(words))

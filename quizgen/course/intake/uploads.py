@@ -1,22 +1,22 @@
 """Finds the files among paths, folders and zips."""
 
-import io
 import os
 import re
 import zipfile
 from collections.abc import Callable, Iterable, Iterator
-from contextlib import ExitStack, suppress
-from dataclasses import dataclass
+from contextlib import suppress
+from dataclasses import dataclass, replace
 from functools import partial
 from pathlib import Path
+from typing import NoReturn
 
-from quizgen.course.roster.archives import ARCHIVE_ERRORS, entries_of
-from quizgen.course.roster.tables import read_input
-from quizgen.course.store import FILE_NAME
+from quizgen.course.roster.inputs import if_damaged, open_zip, read_input
 from quizgen.errors import QuizgenError
+from quizgen.files import ASSIGNMENT_FILE, HANDOUT_FOLDER
 
 _MOST_BYTES_IN_AN_ENTRY = 20_000_000
 _UTF8_NAME = 0x800
+_DAMAGED = "This zip is damaged, or has a password. Download it again."
 _LITTER = re.compile(r"(^|/)(__MACOSX/|\._|\.DS_Store$|~\$|Thumbs\.db$|desktop\.ini$)")
 
 
@@ -34,7 +34,7 @@ class Upload:
     path: Path | None = None
 
 
-def find_uploads(paths: Iterable[Path], open_files: ExitStack) -> Iterator[Upload]:
+def find_uploads(paths: Iterable[Path]) -> Iterator[Upload]:
     """In the order given, and within a folder or a zip in order of name."""
     for path in paths:
         for file in _files_in(path) if path.is_dir() else [path]:
@@ -43,25 +43,24 @@ def find_uploads(paths: Iterable[Path], open_files: ExitStack) -> Iterator[Uploa
             if re.search(r"_assignsubmission_|^\d+-\d+ ?- ", path.parent.name):
                 name = f"{path.parent.name}/{name}"
             upload = Upload(str(file), name, partial(read_input, file), file)
-            if file.is_file() and zipfile.is_zipfile(file):
-                yield from _unzipped(upload, open_files)
-            else:
-                yield upload
+            yield from (
+                _unzipped(upload) if file.is_file() and zipfile.is_zipfile(file) else [upload]
+            )
 
 
 def opened(upload: Upload) -> Iterable[Upload]:
     """The files in a student's own zip inside the LMS's, or else the upload itself."""
     nested = not upload.path and upload.name.lower().endswith(".zip")
-    return _unzipped(upload, ExitStack()) if nested else [upload]
+    return _unzipped(upload) if nested else [upload]
 
 
 def _files_in(folder: Path) -> list[Path]:
     found = []
     for parent, folders, names in os.walk(folder):
         # An assignment's own handout and feedback are no submissions.
-        own = ("handout", "feedback") if FILE_NAME in names else ()
+        own = (HANDOUT_FOLDER, "feedback") if ASSIGNMENT_FILE in names else ()
         folders[:] = [name for name in folders if name not in own and not name.startswith(".")]
-        found += [Path(parent, name) for name in names if not name.startswith(FILE_NAME)]
+        found += [Path(parent, name) for name in names if not name.startswith(ASSIGNMENT_FILE)]
     files = [path for path in found if path.is_file() and not _LITTER.search(path.as_posix())]
     return sorted(files, key=lambda path: _natural(path.as_posix()))
 
@@ -71,27 +70,21 @@ def _natural(name: str) -> list[str]:
     return [re.sub(r"\d+", lambda m: m[0].zfill(20), piece) for piece in name.rsplit(".", 1)]
 
 
-def _unzipped(upload: Upload, open_files: ExitStack) -> Iterator[Upload]:
+def _unzipped(upload: Upload) -> list[Upload]:
     try:
-        if upload.path:
-            archive = open_files.enter_context(zipfile.ZipFile(upload.path))
-            size = upload.path.stat().st_size
-        else:
-            content = upload.read()
-            archive, size = zipfile.ZipFile(io.BytesIO(content)), len(content)
-        entries = entries_of(archive, size)
-        is_document = {"[Content_Types].xml", "mimetype"}.intersection(archive.namelist())
-    except (QuizgenError, OSError, *ARCHIVE_ERRORS) as error:
-        yield Upload(upload.source, upload.name, partial(_refuse, error), upload.path)
-        return
-    if is_document or not entries:
-        yield upload
-        return
-    for entry in sorted(entries, key=lambda entry: _natural(entry.filename)):
-        if _LITTER.search(name := _name_of(entry)):
-            continue
-        read = partial(_read_entry, archive, entry)
-        yield Upload(f"{upload.source}/{name}", f"{upload.name}/{name}", read)
+        with if_damaged(_DAMAGED):
+            archive = open_zip(upload.path or upload.read())
+    except QuizgenError as error:
+        return [replace(upload, read=partial(_refuse, error))]
+    entries = [(_name_of(entry), entry) for entry in archive.filelist if not entry.is_dir()]
+    # Workbooks and documents are zips too.
+    if not entries or {"[Content_Types].xml", "mimetype"}.intersection(archive.namelist()):
+        return [upload]
+    return [
+        Upload(f"{upload.source}/{name}", f"{upload.name}/{name}", partial(_read, archive, entry))
+        for name, entry in sorted(entries, key=lambda pair: _natural(pair[0]))
+        if not _LITTER.search(name)
+    ]
 
 
 def _name_of(entry: zipfile.ZipInfo) -> str:
@@ -102,16 +95,12 @@ def _name_of(entry: zipfile.ZipInfo) -> str:
     return name
 
 
-def _read_entry(archive: zipfile.ZipFile, entry: zipfile.ZipInfo) -> bytes:
+def _read(archive: zipfile.ZipFile, entry: zipfile.ZipInfo) -> bytes:
     if entry.file_size > _MOST_BYTES_IN_AN_ENTRY:
         raise QuizgenError(f"This file is over {_MOST_BYTES_IN_AN_ENTRY // 10**6} MB.")
-    try:
+    with if_damaged(_DAMAGED):
         return archive.read(entry)
-    except ARCHIVE_ERRORS as error:
-        return _refuse(error)
 
 
-def _refuse(error: Exception) -> bytes:
-    if isinstance(error, QuizgenError | OSError):
-        raise error
-    raise QuizgenError("This zip is damaged, or has a password. Download it again.")
+def _refuse(error: QuizgenError) -> NoReturn:
+    raise error

@@ -7,21 +7,55 @@ on here is that of the 22 language packs that were checked.
 import re
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from pathlib import Path
 
-from quizgen.course.deadline import Deadline
-from quizgen.course.intake.timing import Timing, day_order, is_a_timestamp, timing_in
-from quizgen.course.roster.columns import TIME, role_of, squeezed
-from quizgen.course.roster.reading import person_columns, person_in
-from quizgen.course.roster.students import OTHER, Person, name_key
-from quizgen.course.roster.tables import Table, read_input, read_tables
-from quizgen.errors import QuizgenError
+from quizgen.course.intake.timing import TimeReader, Timing, is_a_timestamp
+from quizgen.course.intake.uploads import Upload
+from quizgen.course.roster.columns import person_columns, person_in
+from quizgen.course.roster.headings import TIME
+from quizgen.course.roster.students import OTHER, Person, name_key, squeezed
+from quizgen.course.roster.tables import Table, read_table
+from quizgen.errors import QuizgenError, located
 
-PARTICIPANT = re.compile(r"\D{2,}(\d+)")
+# The name of a folder in Moodle's zip. Students who are in no group share one with no number.
+MOODLE = re.compile(r"(?P<name>[^/]*?)(?:_(?P<participant>\d+))?_assignsubmission_")
+_PARTICIPANT = re.compile(r"\D{2,}(\d+)")
 _STATUS_HEADINGS = {"status", "statut", "estado", "estatus", "estat", "stato"}
 # Only a draft's status has a remark in brackets, as in "Entwurf (nicht abgegeben)".
 _DRAFT = re.compile(r"[^-(（]+[(（]")
+
+
+class WorksheetLayout:
+    """Where a worksheet keeps what. A table with no `times` is no worksheet."""
+
+    def __init__(self, table: Table) -> None:
+        # Under blind marking, a translated worksheet may have no heading that we know.
+        table = table.headed_by(lambda cells: all(cells[:2]))
+        self.first = next((k for k, heading in enumerate(table.header) if heading.strip()), 0)
+        # Only the rows of participants.
+        self.table = replace(table, rows=list(filter(self.participant, table.rows)))
+        self.columns = list(map(self.table.column, range(len(table.header))))
+        is_listed = len(self.table.rows) * 2 >= len(table.rows) > 0
+        # When the submission, if there can be one, and then the grade were last changed.
+        self.times = list(filter(self._is_time, range(len(table.header)))) if is_listed else []
+
+    def participant(self, cells: Sequence[str]) -> str:
+        """A row's number, as in "Participant 7", or ""."""
+        found = _PARTICIPANT.fullmatch(cells[self.first].strip())
+        return found[1] if found else ""
+
+    def people(self) -> dict[str, int]:
+        """As `person_columns`, but a participant's number identifies nobody."""
+        return {role: k for role, k in person_columns(self.table).items() if role != OTHER}
+
+    def _is_time(self, k: int) -> bool:
+        """In every language, such a heading has brackets."""
+        cells, has_brackets = self.columns[k], re.search("[(（]", self.table.header[k])
+        if has_brackets and (set(cells) == {"-"} or any(map(is_a_timestamp, cells))):
+            return True
+        return self.table.roles[k] == TIME
 
 
 @dataclass(frozen=True)
@@ -44,77 +78,65 @@ class GradingWorksheet:
     groups: Mapping[str, Sequence[Person]]
 
 
-def read_worksheet(path: Path, deadline: Deadline, day_first: bool | None) -> GradingWorksheet:
-    try:
-        table = next(iter(read_tables(read_input(path))), Table([], []))
-    except QuizgenError as error:
-        raise QuizgenError(f"{path}: {error}") from None
-    table = headed(table)
-    first = next((k for k, heading in enumerate(table.header) if heading.strip()), 0)
-    found = ((PARTICIPANT.fullmatch(cells[first].strip()), cells) for _, cells in table.rows)
-    rows = {number[1]: [cell.strip() for cell in cells] for number, cells in found if number}
-    columns = [[cells[k] for cells in rows.values()] for k in range(len(table.header))]
-    submitted = next(iter(time_columns(table.header, columns)), None)
-    if not rows or submitted is None:
+def worksheet_among(uploads: Sequence[Upload], reader: TimeReader) -> GradingWorksheet | None:
+    """The last CSV file on disk that lists any participant whose work is among the uploads."""
+    numbers = {name["participant"] for u in uploads if (name := MOODLE.search(u.name))}
+    for upload in reversed(uploads) if numbers else ():
+        if upload.path and upload.path.suffix.lower() == ".csv":
+            with suppress(QuizgenError, OSError):
+                if numbers & (found := read_worksheet(upload.path, reader)).participants.keys():
+                    return found
+    return None
+
+
+def read_worksheet(path: Path, reader: TimeReader) -> GradingWorksheet:
+    with located(path):
+        layout = WorksheetLayout(read_table(path))
+    if not layout.times:
         raise QuizgenError(
             f'{path} is not a grading worksheet: it needs "Identifier" and '
             '"Last modified (submission)" columns, in any language.'
         )
-    people = {role: k for role, k in person_columns(table).items() if role != OTHER}
-    status = _status_column(table.header, columns)
-    after_status = range(submitted if status is None else status + 1, submitted)
-    # With overrides, the status is followed by the opening, due and cut-off dates.
-    dated = [k for k in after_status if any(map(is_a_timestamp, columns[k]))]
-    due = next((k for k in dated if squeezed(table.header[k]) == "duedate"), None)
-    due = due or (after_status[1] if len(after_status) > 3 and after_status[1] in dated else None)
-    day_first = day_order(columns[submitted]) if day_first is None else day_first
-
-    def read(text: str) -> Timing:
-        return timing_in(text, deadline, day_first)
-
-    dues = [read(text).time for text in set(columns[due])] if due else []
-    usual_due = min(filter(None, dues), key=deadline.instant, default=None)
+    columns, people, submitted = layout.columns, layout.people(), layout.times[0]
+    reader, status = reader.ordered_as(columns[submitted]), _status_column(layout)
+    before_times = range((layout.first if status is None else status) + 1, submitted)
+    due = None if status is None else _due_column(layout, before_times)
+    dues = {text: reader.read(text) for text in set(columns[due]) if text} if due else {}
+    usual_due = min(
+        (t.time for t in dues.values() if t.time), key=reader.deadline.instant, default=None
+    )
     participants, groups = {}, defaultdict(list)
-    for number, cells in rows.items():
-        state, person = "" if status is None else cells[status], person_in(cells, people)
+    for row in layout.table.rows:
+        cells, person = [cell.strip() for cell in row], person_in(row, people)
+        state = "" if status is None else cells[status]
         timing = Timing((), f"{path} has no time for it. Download the worksheet again.")
         if cells[submitted].strip("-"):
-            timing = read(cells[submitted])
+            timing = reader.read(cells[submitted])
         granted = [re.split("[:：]", remark, maxsplit=1)[-1] for remark in state.split(" - ")]
         if extension := next(filter(is_a_timestamp, granted), ""):
-            timing = _extended(timing, read(extension.strip(" -")))
-        elif due and cells[due] and (own := read(cells[due])).time != usual_due:
+            timing = _extended(timing, reader.read(extension.strip(" -")))
+        elif due and (own := dues.get(cells[due])) and own.time != usual_due:
             timing = _extended(timing, own)
-        is_late = bool(re.search(r" late\b", state))
-        participants[number] = Participant(person, timing, bool(_DRAFT.match(state)), is_late)
-        for k in range(first + 1, submitted):
-            if k in after_status or (status is None and k not in people.values()):
-                groups[name_key(cells[k])].append(person)
+        is_draft, is_late = bool(_DRAFT.match(state)), bool(re.search(r" late\b", state))
+        participants[layout.participant(row)] = Participant(person, timing, is_draft, is_late)
+        # The group's column is one of these.
+        for k in set(before_times).difference(people.values()):
+            groups[name_key(cells[k])].append(person)
     return GradingWorksheet(path, participants, groups)
 
 
-def headed(table: Table) -> Table:
-    """Under blind marking, a translated worksheet may have no heading that we know."""
-    return table if table.header else table.headed_by(lambda cells: all(cells[:2]))
-
-
-def time_columns(header: Sequence[str], columns: Sequence[Sequence[str]]) -> list[int]:
-    """The submission's and then the grade's: those of times, with brackets in their headings."""
-    return [
-        k
-        for k, (heading, cells) in enumerate(zip(header, columns, strict=True))
-        if role_of(heading) == TIME
-        or (
-            re.search("[(（]", heading) and (set(cells) == {"-"} or any(map(is_a_timestamp, cells)))
-        )
-    ]
-
-
-def _status_column(header: Sequence[str], columns: Sequence[Sequence[str]]) -> int | None:
-    for k, cells in enumerate(columns):
-        if squeezed(header[k]) in _STATUS_HEADINGS or any(c.endswith(" -") for c in cells):
+def _status_column(layout: WorksheetLayout) -> int | None:
+    for k, (heading, cells) in enumerate(zip(layout.table.header, layout.columns, strict=True)):
+        if squeezed(heading) in _STATUS_HEADINGS or any(cell.endswith(" -") for cell in cells):
             return k
     return None
+
+
+def _due_column(layout: WorksheetLayout, after_status: range) -> int | None:
+    """With overrides, the status is followed by the opening, due and cut-off dates."""
+    named = [k for k in after_status if squeezed(layout.table.header[k]) == "duedate"]
+    second = [after_status[1]] if len(after_status) > 3 else []
+    return next((k for k in named + second if any(map(is_a_timestamp, layout.columns[k]))), None)
 
 
 def _extended(timing: Timing, extension: Timing) -> Timing:

@@ -3,34 +3,35 @@
 import re
 from collections.abc import Iterator, Sequence
 from fractions import Fraction
+from itertools import compress
 from typing import NamedTuple
 
 from quizgen.course.assignment import Assignment
-from quizgen.course.intake.submissions import Labels
+from quizgen.course.intake.labels import QUESTION_WORDS, Labels
 from quizgen.course.plan import Question
-from quizgen.course.roster.columns import ANSWER, TIME, role_of, squeezed
-from quizgen.course.roster.students import normalise
+from quizgen.course.roster.headings import ANSWER, TIME, role_of
+from quizgen.course.roster.students import normalise, squeezed
 from quizgen.errors import QuizgenError
 from quizgen.render.paper.content import part_label
 from quizgen.render.spreadsheets import Cell, csv_bytes
-from quizgen.words import points_text
+from quizgen.words import one_line, points_text
 
 _UNIT = r"(?:points?|pts?|p|marks?|score)\b\.?"
 _MAXIMUM = re.compile(
-    rf"(?i)(?:[(\[/]|\bmax\b|\bout of\b)[ :./]*(?:(?:max|out of)[ :.]*)?"
+    rf"(?:[(\[/]|\bmax\b|\bout of\b)[ :./]*(?:(?:max|out of)[ :.]*)?"
     rf"(\d{{1,5}}(?:[.,]\d{{1,10}})?) ?(?:{_UNIT})? ?[)\]]?$"
 )
-_QUESTION_NUMBER = r"(?i)(?:q|question|problem|exercise|ex|aufgabe)?[ ._#]*(\d{1,3})"
+_QUESTION_NUMBER = rf"(?:{'|'.join(QUESTION_WORDS)})?[ ._#]*(\d{{1,3}})"
 _NUMBERED = re.compile(
     _QUESTION_NUMBER + r"[ ._-]*(?:part )?\(?(([a-z])\3*)?\)?(?: *[:(–—-] *[a-z]{3}.*)?[.:]?"
 )
-_TOTAL = re.compile(r"(?i)(?:total|sum|summe|gesamt|score|points|marks?|grade)\b")
-TOTAL = "total"
+_TOTAL = re.compile("total|sum|summe|gesamt|score|points|marks?|grade")
 
 
 class MarkColumn(NamedTuple):
     """What a column of points is for. A `question` of "" is the row's total."""
 
+    heading: str
     question: str
     # An id or a letter, or "" for the whole question.
     part: str
@@ -42,19 +43,12 @@ def blank_table(assignment: Assignment) -> bytes:
     """A CSV file with a row for each student, and a column for each part."""
     plan = assignment.plan
     columns = [h for k, q in enumerate(plan.questions, 1) for h in _headings(assignment, k, q)]
-    about = ["student", "name", "code"]
-    about += ["version"] if plan.versions else []
-    about += ["section"] if assignment.sections else []
-    rows: list[list[Cell]] = [[*about, *columns, TOTAL]]
-    for student in assignment.students:
-        cells = {
-            "student": student.id,
-            "name": student.name,
-            "code": student.code,
-            "version": student.version_name,
-            "section": ", ".join(student.sections),
-        }
-        rows.append([*(cells[heading] for heading in about), *[None] * (len(columns) + 1)])
+    is_shown = [True, True, True, plan.versions, assignment.sections]
+    about = compress(["student", "name", "code", "version", "section"], is_shown)
+    rows: list[list[Cell]] = [[*about, *columns, "total"]]
+    for s in assignment.students:
+        cells = compress([s.id, s.name, s.code, s.version_name, ", ".join(s.sections)], is_shown)
+        rows.append([*cells, *[None] * (len(columns) + 1)])
     return csv_bytes(rows)
 
 
@@ -70,39 +64,41 @@ def _headings(assignment: Assignment, number: int, question: Question) -> Iterat
         yield f"{number}{letter} ({points_text(worth)})"
 
 
-def mark_columns(assignment: Assignment, header: Sequence[str]) -> dict[int, MarkColumn]:
+def mark_columns(labels: Labels, header: Sequence[str]) -> dict[int, MarkColumn]:
     """By position. Raises QuizgenError for a numbered heading that is on no paper."""
-    labels, questions = Labels(assignment), assignment.plan.questions
+    questions = labels.assignment.plan.questions
     by_id = {squeezed(question.id): question.id for question in questions}
     columns, totals, is_numbered = {}, {}, False
-    for position, heading in enumerate(header):
-        text, stated = " ".join(normalise(heading[:200]).split()), None
-        if (found := _MAXIMUM.search(text)) and found.start():
-            text, stated = text[: found.start()].strip(), Fraction(found[1].replace(",", "."))
-        text = re.sub(rf"(?i)(?<=.)[ _]\(?(?:{_UNIT}|total)\)?$", "", text)
-        text = re.sub(r"(?i)^(?:total|sum) (?=q?\d)", "", text)
+    for k, heading in enumerate(map(str.strip, header)):
+        text, stated = _without_maximum(heading)
+        whole = MarkColumn(heading, by_id.get(squeezed(text), ""), "", stated)
         if numbered := _NUMBERED.fullmatch(text):
             if not 1 <= int(numbered[1]) <= len(questions):
                 raise QuizgenError(f'The column "{heading}" is for no question of this paper.')
             question, is_numbered = questions[int(numbered[1]) - 1].id, True
-            columns[position] = MarkColumn(question, (numbered[2] or "").lower(), stated)
+            columns[k] = MarkColumn(heading, question, numbered[2] or "", stated)
         elif _TOTAL.fullmatch(text):
-            totals[position] = text, stated
+            totals[k] = whole
         # A part may be called "name" or "code", as a column of the blank table is.
         elif role_of(text) not in ("", ANSWER, TIME) or squeezed(text) == "version":
             continue
-        elif squeezed(text) in by_id:
-            columns[position] = MarkColumn(by_id[squeezed(text)], "", stated)
-        # Squeezed, 1.1 would be taken for question 11.
-        elif not re.fullmatch(_QUESTION_NUMBER + r"\W+\d+\W*", text) and (
-            place := labels.heading(text)
-        ):
-            columns[position] = MarkColumn(*place, stated)
-        elif re.match(_QUESTION_NUMBER, text) and not re.search(r"(?i)comment|note|marker", text):
+        elif whole.question:
+            columns[k] = whole
+        elif place := labels.heading(text):
+            columns[k] = MarkColumn(heading, *place, stated)
+        elif re.match(_QUESTION_NUMBER, text) and not re.search("comment|note|marker", text):
             raise QuizgenError(f'The column "{heading}" names no part. Head it as in 1a, or 2.')
-    for position, (text, stated) in totals.items():
+    for k, total in totals.items():
         # A question may itself be called "total".
-        question = by_id.get(squeezed(text), "")
-        is_taken = is_numbered or any(column.question == question for column in columns.values())
-        columns[position] = MarkColumn("" if is_taken else question, "", stated)
+        is_taken = is_numbered or any(c.question == total.question for c in columns.values())
+        columns[k] = total._replace(question="") if is_taken else total
     return columns
+
+
+def _without_maximum(heading: str) -> tuple[str, Fraction | None]:
+    """From "Q1a points (2)", its label q1a and its maximum."""
+    text, stated = one_line(normalise(heading[:200])), None
+    if (found := _MAXIMUM.search(text)) and found.start():
+        text, stated = text[: found.start()].strip(), Fraction(found[1].replace(",", "."))
+    text = re.sub(rf"(?<=.)[ _]\(?(?:{_UNIT}|total)\)?$", "", text)
+    return re.sub(r"^(?:total|sum) (?=q?\d)", "", text), stated

@@ -2,17 +2,23 @@
 
 import re
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from fractions import Fraction
 from pathlib import Path
 
-from quizgen.course.assignment import Assignment
+from quizgen.course.intake.labels import Labels
 from quizgen.course.paper_marks.columns import MarkColumn, mark_columns
-from quizgen.course.roster.columns import IDENTIFIERS, STUDENT, role_of, squeezed
-from quizgen.course.roster.reading import person_columns, person_in
-from quizgen.course.roster.students import OTHER, Directory, Student
-from quizgen.course.roster.tables import Table, read_input, read_tables
-from quizgen.errors import Fault, Place, QuizgenError
+from quizgen.course.roster.columns import (
+    identifier_columns,
+    identifier_in,
+    person_columns,
+    person_in,
+)
+from quizgen.course.roster.headings import STUDENT, role_of
+from quizgen.course.roster.inputs import read_input
+from quizgen.course.roster.students import Directory, Student, squeezed
+from quizgen.course.roster.tables import Table, read_tables
+from quizgen.errors import Fault, Place, QuizgenError, located
 from quizgen.words import listed, points_text
 
 # Two thirds may be written as 0.67.
@@ -35,43 +41,48 @@ class MarkRow:
     student: Student
     # The version that they wrote, or "" if the table does not say.
     version: str
-    # Each with its column, and that column's heading.
-    cells: Sequence[tuple[MarkColumn, str, str]]
+    marks: Sequence[tuple[MarkColumn, str]]
+    totals: Sequence[str]
 
 
 def read_rows(
-    assignment: Assignment, path: Path, faults: list[Fault], notes: list[str]
+    labels: Labels, path: Path, faults: list[Fault], notes: list[str]
 ) -> Iterator[MarkRow]:
     """From every sheet that has columns of points. Adds to `faults` and `notes` as it goes."""
-    try:
-        tables = [_headed(assignment, table) for table in read_tables(read_input(path))]
-        sheets = [(table, mark_columns(assignment, table.header)) for table in tables]
-    except QuizgenError as error:
-        raise QuizgenError(f"{path}: {error}") from None
-    if not any(column.question for _, columns in sheets for column in columns.values()):
+    with located(path):
+        sheets = [_headed(labels, table) for table in read_tables(read_input(path))]
+    if not any(columns for _, columns in sheets):
         raise QuizgenError(
             f'{path} has no column of points for a part or a question. Head it "student,1a,1b,2", '
             "or fill in the table that quizgen print wrote."
         )
-    for number, (table, columns) in enumerate(sheets, 1):
-        name = f"{path} (sheet {number})" if len(sheets) > 1 else str(path)
-        if any(column.question for column in columns.values()):
-            yield from _rows(name, table, columns, assignment.directory, faults, notes)
+    for table, columns in sheets:
+        name = f"{path}{table.sheet}"
+        if columns:
+            yield from _rows(name, table, columns, labels.assignment.directory, faults, notes)
         elif table.rows:
             notes.append(f"{name} holds no marks.")
 
 
-def _headed(assignment: Assignment, table: Table) -> Table:
+def _headed(labels: Labels, table: Table) -> tuple[Table, dict[int, MarkColumn]]:
+    """Under the row that names parts or questions, with its columns. A total alone gives none."""
+
+    def columns_in(cells: Sequence[str]) -> dict[int, MarkColumn]:
+        # A row of marks has numbers too, but it has a student.
+        if labels.assignment.directory.find_all(c for c in cells if not c.strip().isdigit()):
+            return {}
+        columns = mark_columns(labels, cells)
+        return columns if any(column.question for column in columns.values()) else {}
+
     def is_header(cells: Sequence[str]) -> bool:
-        """A row of marks has numbers too, but it has a student."""
-        if any(assignment.directory.find(cell) for cell in cells if not cell.strip().isdigit()):
-            return False
         try:
-            return any(column.question for column in mark_columns(assignment, cells).values())
+            return bool(columns_in(cells))
         except QuizgenError:
             return bool(table.header)
 
-    return table if table.header and is_header(table.header) else table.headed_by(is_header)
+    if not columns_in(table.header):
+        table = replace(table, header=()).headed_by(is_header)
+    return table, columns_in(table.header)
 
 
 def _rows(
@@ -82,44 +93,47 @@ def _rows(
     faults: list[Fault],
     notes: list[str],
 ) -> Iterator[MarkRow]:
-    header = table.header
-    others = {k: heading for k, heading in enumerate(header) if k not in columns}
-    people = person_columns(table)
-    ids = [k for k, heading in others.items() if role_of(heading) in (*IDENTIFIERS, STUDENT)]
-    ids = ids or ([] if people else list(others)[:1])
-    version = next((k for k, heading in others.items() if squeezed(heading) == "version"), None)
-    unread = [f'"{h}"' for k, h in others.items() if not role_of(h) and k not in (*ids, version)]
-    if unread := [heading for heading in unread if heading != '""']:
-        notes.append(f"{name}: these columns are not read: {listed(unread)}.")
-    for number, cells in table.rows:
-        place = Place(name, number)
+    header, people = [heading.strip() for heading in table.header], person_columns(table)
+    others = [k for k in range(len(header)) if k not in columns]
+    versions = [k for k in others if squeezed(header[k]) == "version"][:1]
+    ids = identifier_columns(table, directory, [*columns, *versions]) or (
+        [] if people else others[:1]
+    )
+    unread = (k for k in table.positions("") if header[k] and k not in (*columns, *ids, *versions))
+    if headings := [f'"{header[k]}"' for k in unread]:
+        notes.append(f"{name}: these columns are not read: {listed(headings)}.")
+    for row in table.rows:
+        place, cells = Place(name, row.number), [cell.strip() for cell in row]
         filled = [
-            (column, header[k].strip(), cells[k].strip())
-            for k, column in columns.items()
-            if cells[k].strip().lower() not in _EMPTY
+            (column, cells[k]) for k, column in columns.items() if cells[k].lower() not in _EMPTY
         ]
+        marks = [(column, text) for column, text in filled if column.question]
+        totals = [text for column, text in filled if not column.question]
         # A formula for the total shows 0 on a row that is otherwise empty.
-        if not any(column.question or text.strip("0.,") for column, _, text in filled):
+        if not marks and not "".join(totals).strip("0.,"):
             continue
-        words = [text for _, _, text in filled if text.lower() in ABSENT]
-        if words and all(not c.question or text in words for c, _, text in filled):
-            filled = [(c, header[k].strip(), words[0]) for k, c in columns.items() if c.question]
-        texts = {header[k]: person_in(cells, {OTHER: k}).identifiers.get(OTHER, "") for k in ids}
+        absent = [text for _, text in filled if text.lower() in ABSENT]
+        if absent and all(text in absent for _, text in marks):
+            marks, totals = (
+                [(column, absent[0]) for column in columns.values() if column.question],
+                [],
+            )
+        texts = {header[k]: identifier_in(cells[k]) for k in ids}
         name_in_row = person_in(cells, people).name
         try:
             student = _student(directory, texts, name_in_row)
         except QuizgenError as error:
             # A row of averages is skipped, but not that of a Max whose login is mistyped.
             label = [text for text in (*texts.values(), name_in_row) if text]
-            label = label or [cells[k] for k in others if cells[k].strip()][:1]
+            label = label or [cells[k] for k in others if cells[k]][:1]
             if not (label and all(map(_NO_STUDENT.fullmatch, label))):
                 faults.append(Fault(place, str(error)))
             continue
-        if any(map(str.strip, cells[len(header) :])):
+        if table.spills(row):
             why = "This row has more cells than the header. Is a decimal comma not in quotes?"
             faults.append(Fault(place, why))
             continue
-        yield MarkRow(place, student, "" if version is None else cells[version].strip(), filled)
+        yield MarkRow(place, student, cells[versions[0]] if versions else "", marks, totals)
 
 
 def _student(directory: Directory, texts: Mapping[str, str], name: str) -> Student:

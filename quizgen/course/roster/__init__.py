@@ -1,5 +1,6 @@
 """Who the students are, and the tables that list them.
 
-Others may use `students` (who an identifier names), `reading` (a roster's students), `tables`
-(any CSV file or workbook), `columns` (what a heading means) and `archives` (checks on zips).
+Others may use `students` (who an identifier names), `sections`, `reading` (a roster's students),
+`tables` (any CSV file or workbook), `headings` (what a heading means), `columns` (which columns
+name a row's student) and `inputs` (limits on users' files and zips).
 """

@@ -1,5 +1,6 @@
 """Who a student is, and which student an identifier names."""
 
+import re
 import unicodedata
 from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
@@ -61,9 +62,19 @@ def spellings(identifier: str) -> tuple[str, ...]:
     return (plain,)
 
 
+def squeezed(text: str) -> str:
+    """Only the letters and digits, in lower case and without accents."""
+    return "".join(filter(str.isalnum, unicodedata.normalize("NFKD", text[:300]).casefold()))
+
+
 def name_key(name: str) -> str:
     """The same for "Müller, Jürgen", "Jürgen Müller" and Canvas's "müllerjürgen"."""
-    return "".join(sorted(filter(str.isalnum, unicodedata.normalize("NFKD", name).casefold())))
+    return "".join(sorted(squeezed(name)))
+
+
+def name_words(name: str) -> set[str]:
+    """Each word of a name, squeezed. A hyphen separates two words."""
+    return set(map(squeezed, re.split(r"[\s,-]+", name))) - {""}
 
 
 class Directory:
@@ -81,6 +92,10 @@ class Directory:
         owners = self._owners_of(identifier)
         return owners[0] if len(owners) == 1 else None
 
+    def find_all(self, identifiers: Iterable[str]) -> tuple[Student, ...]:
+        """Everyone whom the identifiers of one row or file name. They should name just one."""
+        return tuple(dict.fromkeys(filter(None, map(self.find, identifiers))))
+
     def get(self, identifier: str) -> Student:
         if student := self.find(identifier):
             return student
@@ -91,8 +106,8 @@ class Directory:
             return f'"{identifier}" could be {" or ".join(map(str, owners[:4]))}.'
         return f'"{identifier}" is not on the roster.' if identifier else "It names no student."
 
-    def named(self, name: str) -> list[Student]:
-        return self._by_name.get(name_key(name), [])
+    def named(self, name: str) -> tuple[Student, ...]:
+        return tuple(self._by_name.get(name_key(name), ()))
 
     def having(self, kind: str, identifier: str) -> list[Student]:
         return self._by_kind.get((kind, spellings(identifier)[-1]), [])
@@ -141,14 +156,11 @@ class Directory:
 
     @cached_property
     def _owners(self) -> dict[str, list[Student]]:
-        ranked: dict[str, tuple[int, list[Student]]] = {}
+        claims: dict[str, dict[int, list[Student]]] = defaultdict(dict)
         for student in self.students:
             for text, rank in _ranked_names(student).items():
-                if text not in ranked or rank < ranked[text][0]:
-                    ranked[text] = rank, [student]
-                elif rank == ranked[text][0]:
-                    ranked[text][1].append(student)
-        return {text: students for text, (_, students) in ranked.items()}
+                claims[text].setdefault(rank, []).append(student)
+        return {text: by_rank[min(by_rank)] for text, by_rank in claims.items()}
 
     @cached_property
     def _by_name(self) -> dict[str, list[Student]]:
@@ -201,9 +213,11 @@ def _fit(person: Person, student: Student) -> int:
         # One identifier may have changed, as an email does, but not most of them.
         if not agree or agree + same_name <= len(pairs) - agree:
             return 0
+        # Identifiers count most, then leading zeros that agree too, and then the name.
         return 10 * agree + 3 * sum(a == b for a, b in pairs) + same_name
-    known = {spellings(text)[-1] for kind, text in ours.items() if kind != CANVAS}
+    # With no kind of identifier in common, any one may be any other.
     exact = {normalise(text) for kind, text in ours.items() if kind != CANVAS}
+    known = {spellings(text)[-1] for text in exact}
     given = {spellings(text) for kind, text in theirs.items() if kind != CANVAS}
     if any(text[-1] in known for text in given):
         return 2 + 2 * any(text[0] in exact for text in given) + same_name
@@ -214,9 +228,5 @@ def _fit(person: Person, student: Student) -> int:
         for b in known
     )
     # That is only a custom: jsmith and jsmith@example.edu may be John and Jane.
-    shorter, longer = sorted(map(_name_words, (person.name, student.name)), key=len)
+    shorter, longer = sorted(map(name_words, (person.name, student.name)), key=len)
     return int(logins and shorter <= longer)
-
-
-def _name_words(name: str) -> set[str]:
-    return set(map(name_key, name.replace(",", " ").split()))

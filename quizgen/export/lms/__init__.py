@@ -5,7 +5,7 @@ Others may use `read_gradebook`, and the `Lms` and rows that it gives.
 
 from pathlib import Path
 
-from quizgen.course.roster.tables import Table, read_input, read_tables
+from quizgen.course.roster.tables import read_table
 from quizgen.errors import QuizgenError
 from quizgen.export.lms.base import GradebookRow, Lms, number_in
 from quizgen.export.lms.gradebooks import Blackboard, Brightspace, Canvas, Moodle
@@ -16,10 +16,9 @@ __all__ = ["GradebookRow", "Lms", "MoodleWorksheet", "number_in", "read_gradeboo
 
 def read_gradebook(path: Path) -> Lms:
     """A gradebook from any of the four LMSs, or Moodle's grading worksheet."""
-    content = read_input(path)
-    table = next(iter(read_tables(content)), Table([], []))
+    table = read_table(path)
     for kind in (MoodleWorksheet, Canvas, Brightspace, Blackboard, Moodle):
-        if (lms := kind(table, content)).recognised():
+        if (lms := kind(table)).recognised():
             return lms
     raise QuizgenError(
         "This is not a gradebook from Canvas, Moodle, Brightspace or Blackboard with a column of "

@@ -1,21 +1,18 @@
 """What the grade files of all LMSs have in common. To add an LMS, subclass `Lms`."""
 
-import codecs
 import re
 from collections.abc import Iterable, Mapping, Sequence
 from fractions import Fraction
 from typing import NamedTuple
 
 from quizgen.course.assignment import Assignment
-from quizgen.course.roster.columns import IDENTIFIERS
-from quizgen.course.roster.reading import is_test_student, person_columns, person_in
+from quizgen.course.roster.columns import is_test_student, person_columns, person_in
+from quizgen.course.roster.headings import IDENTIFIERS
 from quizgen.course.roster.students import Directory, Person, Student
 from quizgen.course.roster.tables import Table
 from quizgen.errors import QuizgenError
 from quizgen.render.spreadsheets import spreadsheet_text
 from quizgen.words import listed, one_line
-
-_BYTE_ORDER_MARKS = (codecs.BOM_UTF8, codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)
 
 
 class GradebookRow(NamedTuple):
@@ -36,9 +33,8 @@ class Lms:
     why_locked = "", ""
     how_to_import = 'Import {file} into {lms} as it is: {students}, in "{columns}".'
 
-    def __init__(self, table: Table, content: bytes) -> None:
-        self.table, self.rows = table, [cells for _, cells in table.rows]
-        self._byte_order_mark = next(filter(content.startswith, _BYTE_ORDER_MARKS), b"")
+    def __init__(self, table: Table) -> None:
+        self.table, self.rows = table, table.rows
         self.people = person_columns(table)
         # The match of `heading` in each grade column, by its position.
         self.grades = {
@@ -140,7 +136,7 @@ class Lms:
         lines = [[row[k] for k in kept] for row in [table.header, *self.preamble()]]
         lines += [[row[k] if k in exact else safe(row[k]) for k in kept] for row in rows]
         text = "".join(table.delimiter.join(map(quoted, line)) + ending for line in lines)
-        return self._byte_order_mark + text.encode(table.encoding)
+        return table.byte_order_mark + text.encode(table.encoding)
 
     def kept(self, columns: Sequence[int]) -> list[int]:
         """The columns of the upload."""

@@ -6,9 +6,8 @@ from fractions import Fraction
 from functools import cached_property
 
 from quizgen.course.assignment import Assignment
-from quizgen.course.roster.columns import squeezed
-from quizgen.course.roster.reading import is_points_row
-from quizgen.course.roster.students import CANVAS, Student
+from quizgen.course.roster.columns import is_points_row
+from quizgen.course.roster.students import CANVAS, Student, squeezed
 from quizgen.errors import QuizgenError
 from quizgen.export.lms.base import Lms, number_in, places_in
 

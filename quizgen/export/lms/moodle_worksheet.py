@@ -9,9 +9,9 @@ from fractions import Fraction
 
 from quizgen.course.assignment import Assignment
 from quizgen.course.intake.origins import return_addresses
-from quizgen.course.intake.worksheet import PARTICIPANT, headed, time_columns
-from quizgen.course.roster.reading import person_in
-from quizgen.course.roster.students import OTHER, Directory, Student
+from quizgen.course.intake.worksheet import WorksheetLayout
+from quizgen.course.roster.columns import person_in
+from quizgen.course.roster.students import Directory, Student
 from quizgen.course.roster.tables import Table
 from quizgen.course.store import Marks
 from quizgen.errors import QuizgenError
@@ -33,14 +33,10 @@ class MoodleWorksheet(Moodle):
     # A worksheet drops trailing zeros, unlike Moodle's gradebook.
     places_shown = Lms.places_shown
 
-    def __init__(self, table: Table, content: bytes) -> None:
-        super().__init__(headed(table), content)
-        self.people.pop(OTHER, None)
-        header, rows = self.table.header, self.rows
-        columns = [[cells[k].strip() for cells in rows] for k in range(len(header))]
-        is_listed = bool(rows and header) and all(map(PARTICIPANT.fullmatch, columns[0]))
-        # When the submission, if there can be one, and then the grade were last changed.
-        self._times = time_columns(header, columns) if is_listed else []
+    def __init__(self, table: Table) -> None:
+        self.layout = layout = WorksheetLayout(table)
+        super().__init__(layout.table)
+        self.people, self._times, columns = layout.people(), layout.times, layout.columns
         same = [k for k in range(min(self._times, default=0)) if len(set(columns[k])) == 1]
         self._maximum = max((k for k in same if number_in(columns[k][0])), default=0)
 
@@ -74,7 +70,7 @@ class MoodleWorksheet(Moodle):
         people = [person_in(cells, self.people) for cells in self.rows]
         submitted, rows = set(known.values()), []
         for cells, person, by_name in zip(self.rows, people, directory.match(people), strict=True):
-            by_number = known.get(self.participant_number(cells))
+            by_number = known.get(self.layout.participant(cells))
             if by_name in submitted and by_name != by_number:
                 raise QuizgenError(
                     "Its participant numbers are not those of the graded submissions, so it is "
@@ -82,9 +78,6 @@ class MoodleWorksheet(Moodle):
                 )
             rows.append(GradebookRow(cells, person, by_name or by_number))
         return rows
-
-    def participant_number(self, cells: Sequence[str]) -> str:
-        return re.sub(r"\D", "", cells[0])
 
     def finish(self, filled: Mapping[Student, list[str]], assignment: Assignment) -> list[str]:
         """Writes each student's comment, unless a person has written one."""

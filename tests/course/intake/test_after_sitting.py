@@ -2,8 +2,8 @@
 
 from datetime import UTC, datetime
 
-from quizgen.course import answering
-from quizgen.course.marks import mark_saved_answers
+from quizgen.course import online as answering
+from quizgen.course.online import mark_saved_answers
 
 
 def test_it_is_held_until_the_instructor_accepts_it(course, cli):

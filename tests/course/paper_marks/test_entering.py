@@ -44,6 +44,7 @@ def test_the_blank_table_filled_in_reaches_the_export(issued, cli):
         "student,add sum,add double,frac\ns001,1.5,4,3\ns002,absent,,\ns003,,,",
         'name,1a,1b,2\n"Müller, Jürgen",1.5,4,3',
         "Candidate,1a,1b,2\ns001,1.5,4,3",
+        "Section,Konto,1a,1b,2\nA,s001@example.edu,1.5,4,3",
     ],
 )
 def test_tables_as_markers_keep_them(issued, table):
@@ -126,6 +127,12 @@ def test_corrections_replace_marks_and_are_listed(issued):
     assert changes[0] == ("s001", "2(a)", 1, 3)
     assert issued.points() == {"s001": 9, "s002": 6}
     assert enter(issued, "student,1,2\ns002,5,1").unchanged == 1
+
+
+def test_clearing_a_part_leaves_the_whole_question_s_mark_beside_it(issued):
+    enter(issued, "student,1,2\ns001,5,1")
+    enter(issued, "student,1,1a\ns001,5,clear")
+    assert issued.points() == {"s001": 6}
 
 
 def test_paper_marks_outlast_overrides_and_keep_their_share(issued, cli):
