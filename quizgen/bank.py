@@ -49,9 +49,7 @@ class Bank(Mapping[str, "Template"]):
         """`files` maps a name without .yaml to a path, or to content as in Template.sources."""
         self.files = files
         self._ids = sorted(n for n in files if not n.startswith((MODELS, CATALOGUE, FILE)))
-        self._contents: dict[str, bytes] = {}
         self._yaml: dict[str, YamlFile] = {}
-        self._records: dict[str, TemplateRecord] = {}
         self._headings: dict[str, HeadingRecord] = {}
         self._templates: dict[str, Template] = {}
 
@@ -78,20 +76,19 @@ class Bank(Mapping[str, "Template"]):
         return self._templates[template_id]
 
     def heading(self, template_id: str) -> HeadingRecord:
-        """A template's title and place. A built-in file is sound, so is not parsed whole."""
-        source = self.files[template_id] if template_id in self else None
-        if not isinstance(source, Path) or not self._is_built_in(template_id):
-            return self.record(template_id)
+        """A template's title and its place in practice."""
         if template_id not in self._headings:
-            lines = b"".join(_HEADING.findall(read_bytes(source)))
-            self._headings[template_id] = YamlFile(str(source), lines).record(HeadingRecord)
+            if template_id in self and self._is_built_in(template_id):
+                # It is known to be sound, and reading them all whole slows `list` by a tenth.
+                lines = b"".join(_HEADING.findall(self._content(template_id)))
+                self._headings[template_id] = YamlFile(template_id, lines).record(HeadingRecord)
+            else:
+                self._headings[template_id] = self.record(template_id)
         return self._headings[template_id]
 
     def record(self, template_id: str) -> TemplateRecord:
         """What a template's file holds, at less cost than the compiled template."""
-        if template_id not in self._records:
-            self._records[template_id] = self._template_file(template_id).record(TemplateRecord)
-        return self._records[template_id]
+        return self._template_file(template_id).record(TemplateRecord)
 
     @cached_property
     def unreadable(self) -> dict[str, FileError]:
@@ -137,9 +134,8 @@ class Bank(Mapping[str, "Template"]):
             visit(template_id, frozenset())
         topics: dict[str, list[str]] = {topic: [] for topic in self._topics}
         for template_id in ordered:
-            topics.setdefault(topic_of(template_id, self.heading(template_id)), []).append(
-                template_id
-            )
+            topic = topic_of(template_id, self.heading(template_id))
+            topics.setdefault(topic, []).append(template_id)
         return {topic: ids for topic, ids in topics.items() if ids}
 
     def select(self, name: str) -> list[str]:
@@ -167,18 +163,18 @@ class Bank(Mapping[str, "Template"]):
     def _catalogue_names(self) -> list[str]:
         return sorted(name for name in self.files if name.startswith(CATALOGUE))
 
+    def _content(self, name: str) -> bytes:
+        source = self.files[name]
+        return read_bytes(source) if isinstance(source, Path) else source
+
     def _file(self, name: str) -> YamlFile:
         if name not in self._yaml:
-            source = self.files[name]
-            on_disk = isinstance(source, Path)
-            self._contents[name] = read_bytes(source) if isinstance(source, Path) else source
-            self._yaml[name] = YamlFile(
-                str(source) if on_disk else f"{name}.yaml", self._contents[name]
-            )
+            shown = source if isinstance(source := self.files[name], Path) else f"{name}.yaml"
+            self._yaml[name] = YamlFile(str(shown), self._content(name))
         return self._yaml[name]
 
     def _is_built_in(self, name: str) -> bool:
-        source = self.files[name]
+        source = self.files.get(name)
         return isinstance(source, Path) and source.is_relative_to(BUILT_IN)
 
     def _template_file(self, template_id: str) -> YamlFile:
@@ -191,7 +187,7 @@ class Bank(Mapping[str, "Template"]):
         """A template with its faults. Raises only when there is too little left to go on."""
         # Imported here so that listing a bank does not wait for the maths.
         from quizgen.template import Template
-        from quizgen.templates.compile import compile_template
+        from quizgen.templates.compiling.template import compile_template
         from quizgen.templates.materials.bank_files import BankFiles
 
         file, model, faults = self._template_file(template_id), None, list[Fault]()
@@ -208,7 +204,7 @@ class Bank(Mapping[str, "Template"]):
                 return Bank({**self.files, name: BUILT_IN / f"{name}.yaml"}).compiled(template_id)
             model = self._file(name), self._file(name).record(ModelRecord, faults)
             used.append(name)
-        sources = {name: self._contents[name] for name in used}
+        sources = {name: self._file(name).content for name in used}
         compiled, more, drawable = compile_template(
             template_id, file, record, model, mistakes, sources, BankFiles(self.files, template_id)
         )

@@ -2,9 +2,8 @@
 
 import re
 from collections.abc import Iterator
-from contextlib import suppress
 from pathlib import Path
-from typing import Any, TypeVar, get_args
+from typing import TypeAlias, TypeVar, get_args
 
 import yaml
 from pydantic import BaseModel, ValidationError
@@ -13,7 +12,9 @@ from pydantic_core import ErrorDetails
 from quizgen.errors import Fault, FileError, Place, QuizgenError, suggestion
 
 R = TypeVar("R", bound=BaseModel)
+# The keys and list positions that lead to a value.
 Route = tuple[str | int, ...]
+Value: TypeAlias = "str | list[Value] | dict[str, Value]"
 
 MAX_BYTES = 300_000
 _MAX_DEPTH, _MAX_VALUES = 12, 20_000
@@ -40,10 +41,12 @@ class YamlFile:
     """A YAML document as plain text, lists and mappings, with the line of each."""
 
     def __init__(self, name: str, content: bytes) -> None:
-        self.name = name
+        self.name, self.content = name, content
         self._lines: dict[Route, int] = {(): 1}
+        # The texts that start with | or >, on the line after their key.
         self._blocks: set[Route] = set()
-        self._anchors: dict[str, tuple[Any, int]] = {}
+        # Each anchor's value, and how many values that counts as.
+        self._anchors: dict[str, tuple[Value, int]] = {}
         self._values = 0
         self._faults: list[Fault] = []
         if len(content) > MAX_BYTES:
@@ -74,29 +77,29 @@ class YamlFile:
 
     def record(self, kind: type[R], faults: list[Fault] | None = None) -> R:
         """Given a list of `faults`, adds to it the ones that leave a usable record."""
-        found, record = list(self._faults), None
+        found = list(self._faults)
         try:
             record = kind.model_validate(self.data)
         except ValidationError as error:
-            found += self._explained(kind, error.errors())
-            if faults is not None:
-                with suppress(ValidationError):
-                    record = kind.model_validate(self.data, extra="ignore")
-        if record is None or (found and faults is None):
-            raise FileError(found)
+            found += (Fault(self.place(*e["loc"]), _explained(e, kind)) for e in error.errors())
+            try:
+                record = kind.model_validate(self.data, extra="ignore")
+            except ValidationError:
+                raise FileError(found) from None
         if faults is not None:
             faults += found
+        elif found:
+            raise FileError(found)
         return record
 
-    def _document(self, events: Iterator[yaml.Event]) -> Any:
-        data = None
+    def _document(self, events: Iterator[yaml.Event]) -> Value:
+        """PyYAML's own loader drops lines, and has no limit on depth or on aliases."""
+        data: Value = ""
         for event in events:
             if isinstance(event, yaml.DocumentStartEvent):
                 found = self._node(next(events), events, ())
                 if data and found:
-                    raise FileError.at(
-                        self._at(event), "A file holds one document. Remove this ---."
-                    )
+                    raise self._error(event, "A file holds one document. Remove this ---.")
                 data = data or found
         if not data:
             raise FileError.at(self.place(), "This file is empty.")
@@ -105,29 +108,37 @@ class YamlFile:
     def _at(self, event: yaml.Event) -> Place:
         return Place(self.name, event.start_mark.line + 1 if event.start_mark else 1)
 
-    def _node(self, event: Any, events: Iterator[Any], route: Route) -> Any:
+    def _error(self, event: yaml.Event, message: str) -> FileError:
+        return FileError.at(self._at(event), message)
+
+    def _note(self, event: yaml.Event, message: str) -> None:
+        """A fault that does not stop the reading."""
+        self._faults.append(Fault(self._at(event), message))
+
+    def _node(self, event: yaml.Event, events: Iterator[yaml.Event], route: Route) -> Value:
+        assert isinstance(event, yaml.NodeEvent)
         before = self._values
         self._values += 1
         self._lines.setdefault(route, self._at(event).line)
         if len(route) > _MAX_DEPTH or self._values > _MAX_VALUES:
             limits = f"{_MAX_DEPTH} levels or {_MAX_VALUES:,} values, counting aliases"
-            raise FileError.at(self._at(event), f"This file has more than {limits}.")
+            raise self._error(event, f"This file has more than {limits}.")
         if isinstance(event, yaml.AliasEvent):
             if event.anchor not in self._anchors:
-                raise FileError.at(self._at(event), f"A leading * names an alias. {_QUOTE_IT}")
+                raise self._error(event, f"A leading * names an alias. {_QUOTE_IT}")
             value, size = self._anchors[event.anchor]
             self._values += size
             return value
-        if event.tag:
-            self._faults.append(Fault(self._at(event), f"A leading ! is a YAML tag. {_QUOTE_IT}"))
+        if getattr(event, "tag", None):
+            self._note(event, f"A leading ! is a YAML tag. {_QUOTE_IT}")
         if isinstance(event, yaml.ScalarEvent):
             value = self._scalar(event, route)
         elif isinstance(event, yaml.SequenceStartEvent):
             value = []
             while not isinstance(item := next(events), yaml.SequenceEndEvent):
                 value.append(self._node(item, events, (*route, len(value))))
-        else:
-            value = self._mapping(event, events, route)
+        elif isinstance(event, yaml.MappingStartEvent):
+            value = self._mapping(events, route, in_braces=bool(event.flow_style))
         if event.anchor:
             self._anchors[event.anchor] = value, self._values - before
         return value
@@ -138,50 +149,46 @@ class YamlFile:
             self._blocks.add(route)
         # "\beta" and "\theta" hold a backspace and a tab, and "\nu" a new line.
         if event.style == '"' and re.search(r"[\x00-\x09\x0b-\x1f\x85\xa0]|\n[a-z]", event.value):
-            self._faults.append(Fault(self._at(event), _SYNTAX_FIXES["escape"]))
+            self._note(event, _SYNTAX_FIXES["escape"])
         return str(event.value)
 
-    def _mapping(self, start: Any, events: Iterator[Any], route: Route) -> dict[str, Any]:
-        mapping: dict[str, Any] = {}
+    def _mapping(self, events: Iterator[yaml.Event], route: Route, *, in_braces: bool) -> Value:
+        mapping: dict[str, Value] = {}
         while not isinstance(event := next(events), yaml.MappingEndEvent):
             if not isinstance(event, yaml.ScalarEvent):
-                raise FileError.at(self._at(event), f"A key must be plain text. {_QUOTE_IT}")
+                raise self._error(event, f"A key must be plain text. {_QUOTE_IT}")
             key = self._scalar(event, ())
             if key in mapping:
                 first = self._lines[(*route, key)]
-                message = f'"{key}" is given twice, first on line {first}. Keep one.'
-                self._faults.append(Fault(self._at(event), message))
+                self._note(event, f'"{key}" is given twice, first on line {first}. Keep one.')
             self._lines[(*route, key)] = self._at(event).line
             following = next(events)
             value = self._node(following, events, (*route, key))
             left_empty = value == "" and not getattr(following, "style", None)
-            if left_empty and start.flow_style:
-                message = f'A comma inside {{...}} ended the value before "{key}". {_QUOTE_IT}'
-                self._faults.append(Fault(self._at(event), message))
+            if left_empty and in_braces:
+                cause = f'A comma inside {{...}} ended the value before "{key}".'
+                self._note(event, f"{cause} {_QUOTE_IT}")
             elif not left_empty:
                 mapping[key] = value
         return mapping
 
-    def _explained(self, kind: type[BaseModel], errors: list[ErrorDetails]) -> Iterator[Fault]:
-        for error in errors:
-            route, given = error["loc"], error["input"]
-            key = next((step for step in reversed(route) if isinstance(step, str)), "the file")
-            if error["type"] == "extra_forbidden":
-                message = f'"{key}" is not a known key. {_instead_of(key, kind, route[:-1])}'
-            elif error["type"] == "missing":
-                message = f'"{key}" is missing.'
-            elif error["type"] == "string_type":
-                sign = (
-                    "[ starts a YAML list"
-                    if isinstance(given, list)
-                    else '{ or ": " starts a mapping'
-                )
-                message = f'"{key}" must be text, but {sign}. {_QUOTE_IT}'
-            elif error["type"] in ("model_type", "dict_type"):
-                message = f'"{key}" must hold lines of the form "name: value".'
-            else:
-                message = f'"{key}": {error["msg"].removeprefix("Value error, ").rstrip(".")}.'
-            yield Fault(self.place(*route), message.strip())
+
+def _explained(error: ErrorDetails, kind: type[BaseModel]) -> str:
+    """One of pydantic's errors, in an author's terms."""
+    route = error["loc"]
+    key = next((step for step in reversed(route) if isinstance(step, str)), "the file")
+    match error["type"]:
+        case "extra_forbidden":
+            return f'"{key}" is not a known key. {_instead_of(key, kind, route[:-1])}'.strip()
+        case "missing":
+            return f'"{key}" is missing.'
+        case "string_type" if isinstance(error["input"], list):
+            return f'"{key}" must be text, but [ starts a YAML list. {_QUOTE_IT}'
+        case "string_type":
+            return f'"{key}" must be text, but {{ or ": " starts a mapping. {_QUOTE_IT}'
+        case "model_type" | "dict_type":
+            return f'"{key}" must hold lines of the form "name: value".'
+    return f'"{key}": {error["msg"].removeprefix("Value error, ").rstrip(".")}.'
 
 
 def _instead_of(key: str, kind: type[BaseModel], route: Route) -> str:
@@ -195,7 +202,7 @@ def _instead_of(key: str, kind: type[BaseModel], route: Route) -> str:
     return suggestion(key, [field.alias or name for name, field in kind.model_fields.items()])
 
 
-def _record_in(annotation: Any) -> type[BaseModel] | None:
+def _record_in(annotation: object) -> type[BaseModel] | None:
     if isinstance(annotation, type) and issubclass(annotation, BaseModel):
         return annotation
     return next(filter(None, map(_record_in, get_args(annotation))), None)

@@ -1,10 +1,10 @@
 """Draws many variants of each template and reports every fault, with a seed that shows it."""
 
 import re
-from collections import Counter
 from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from contextlib import suppress
 from pathlib import Path
+from statistics import mode
 
 from quizgen.authoring.lint_marks import NUMERICAL, unearned_marks
 from quizgen.authoring.lint_variant import example_faults, variant_faults
@@ -85,26 +85,22 @@ def _unused_mistakes(template: Template) -> Iterator[Fault]:
 
 
 def _prerequisite_faults(bank: Bank, template: Template) -> Iterator[Fault]:
-    place = template.file.place("prerequisites")
-    for earlier in template.record.prerequisites:
-        if earlier not in bank:
-            yield Fault(
-                place, f'There is no template "{earlier}". {suggestion(earlier, bank)}'.strip()
-            )
-    reached, pending = set[str](), list(template.record.prerequisites)
-    while pending:
-        if (earlier := pending.pop()) in bank and earlier not in reached:
-            reached.add(earlier)
+    place, reached = template.file.place("prerequisites"), list(template.record.prerequisites)
+    for earlier in reached:
+        if earlier in bank:
             with suppress(FileError):
-                pending += bank.record(earlier).prerequisites
+                reached += [id for id in bank.heading(earlier).prerequisites if id not in reached]
+        elif earlier in template.record.prerequisites:
+            close = suggestion(earlier, bank)
+            yield Fault(place, f'There is no template "{earlier}". {close}'.strip())
     if template.id in reached:
         yield Fault(place, "These prerequisites lead back to this template.")
 
 
 def _drawing_faults(template: Template, draws: int) -> Iterator[Fault]:
     problems: list[Problem] = []
-    rejections: Counter[Fault] = Counter()
-    first_seed: dict[Fault, int] = {}
+    # Why each draw that was thrown away was unsuitable, with its seed.
+    rejections: list[tuple[Fault, int]] = []
     failures = 0
     for seed in range(draws):
         rejected: list[Fault] = []
@@ -117,16 +113,15 @@ def _drawing_faults(template: Template, draws: int) -> Iterator[Fault]:
                 return
             continue
         problems.append(problem)
-        rejections.update(rejected)
-        for reason in rejected:
-            first_seed.setdefault(reason, seed)
+        rejections += [(reason, seed) for reason in rejected]
         for place, message in variant_faults(problem, with_plots=len(problems) <= 2):
             yield Fault(place, f"{message} (seed {seed})")
-    tried = len(problems) + rejections.total()
+    tried = len(problems) + len(rejections)
     is_seldom_suitable = problems and len(problems) / tried < _LEAST_SUITABLE_SHARE
     if is_seldom_suitable:
-        worst = rejections.most_common(1)[0][0]
-        kept = f"Only {len(problems)} of {tried} draws were suitable (seed {first_seed[worst]})."
+        worst = mode(reason for reason, _ in rejections)
+        seed = next(seed for reason, seed in rejections if reason == worst)
+        kept = f"Only {len(problems)} of {tried} draws were suitable (seed {seed})."
         yield Fault(worst.place, f"{kept} Most often: {worst.message}")
     too_few = list(_too_few_variants(template, problems))
     yield from too_few

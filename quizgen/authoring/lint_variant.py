@@ -93,9 +93,8 @@ def _are_identical(
     approximate = variant.is_approximate(left) or variant.is_approximate(right)
     if not any(step.symbolic for step in steps):
         return _agree(values.quantity(steps[0]), values.quantity(steps[1]), approximate)
-    writer = Writer(variant)
     trees = [tree_of(variant.value(side)) for side in (left, right)]
-    domains = tuple((name, writer.domain(text)) for name, text in template.domains.items())
+    domains = Writer(variant).domains(template.domains)
     variables = domains if any(map(free_names, trees)) else ()
     rules = Rules("formula" if variables else "number", variables)
     key, _ = target_of(trees[0], variables)

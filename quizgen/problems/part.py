@@ -5,7 +5,6 @@ from dataclasses import dataclass, field, replace
 from fractions import Fraction
 from functools import cached_property, partial
 from string import ascii_uppercase
-from typing import Any
 
 from graders import (
     LONGEST_REFERENCE,
@@ -166,8 +165,8 @@ class Part:
             return grade_word(reading, self.accepted, self.rejected)
         return Verdict(Status.UNDECIDED, reading, advise=_FOR_A_PERSON)
 
-    def to_dict(self, solution: bool = False) -> dict[str, Any]:
-        data: dict[str, Any] = {
+    def to_dict(self, solution: bool = False) -> dict[str, object]:
+        data: dict[str, object] = {
             "id": self.id,
             "kind": self.kind,
             "prompt": self.prompt,

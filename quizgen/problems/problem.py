@@ -7,7 +7,6 @@ from contextlib import suppress
 from dataclasses import dataclass, field
 from fractions import Fraction
 from functools import cache, cached_property
-from typing import Any
 
 from pydantic import TypeAdapter
 
@@ -107,8 +106,8 @@ class Problem(ProblemRecord):
         parts = (part.with_decimal_comma if decimal_comma else part for part in self.parts)
         return marker.mark(parts, answers)
 
-    def to_dict(self, solution: bool = False) -> dict[str, Any]:
-        data = {
+    def to_dict(self, solution: bool = False) -> dict[str, object]:
+        data: dict[str, object] = {
             "template": self.template.id,
             "title": self.title,
             "seed": self.seed,

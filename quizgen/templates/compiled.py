@@ -13,7 +13,6 @@ from graders import Kind
 from graders.syntax import Call, Name, Scope, entries
 from quizgen.errors import Place
 from quizgen.templates.materials.compiled import Materials
-from quizgen.templates.materials.records import PlotRecord
 from quizgen.templates.model import Expression, Mistake, Model, NoSuchPlan, Slip, Step
 from quizgen.templates.random_functions import axes_of, is_approximate
 from quizgen.templates.records import PartRecord, TemplateRecord, topic_of
@@ -66,18 +65,6 @@ class OptionTemplate:
         if isinstance(self.right, bool):
             return not self.right
         return Expression(Call("not", (Call("all", (self.right.tree,)),)), self.right.place)
-
-
-@dataclass(frozen=True)
-class PlotTemplate:
-    """A plot, with its expressions compiled."""
-
-    record: PlotRecord
-    place: Place
-    positions: tuple[Expression, ...]
-    set: tuple[tuple[str, Expression], ...]
-    series: Mapping[str, Expression]
-    marks: Mapping[str, Expression]
 
 
 @dataclass(frozen=True, eq=False)
@@ -153,7 +140,6 @@ class CompiledTemplate:
     parts: Mapping[str, PartTemplate]
     hints: tuple[Text, ...]
     solution: Text
-    plots: tuple[PlotTemplate, ...]
     materials: Materials
     _ways: dict[tuple[Expression, int], list[WrongWay]] = field(default_factory=dict)
 

@@ -1,7 +1,6 @@
 """The parts that are answered in letters or words: options drawn from a pool, words and texts."""
 
 from dataclasses import replace
-from fractions import Fraction
 from string import ascii_uppercase
 
 from graders import Rules, letters_of, words_in
@@ -10,6 +9,7 @@ from quizgen.problems.drawing.variant import Unsuitable
 from quizgen.problems.drawing.writer import Writer
 from quizgen.problems.part import Option, Part
 from quizgen.templates.compiled import PartTemplate
+from quizgen.words import one_line
 
 
 def choice_part(part: PartTemplate, writer: Writer, shown: Part | None = None) -> Part:
@@ -22,9 +22,9 @@ def choice_part(part: PartTemplate, writer: Writer, shown: Part | None = None) -
     # Among several, a mistake ticks its option as well as the right ones.
     besides = right if many else []
     wrong = [(o.mistake, sorted([k, *besides])) for k, o in enumerate(options) if o.mistake]
+    rules = Rules("choices" if many else "choice", options=tuple(o.text for o in options))
     return replace(
-        _part(part, writer, letters_of(right)),
-        rules=Rules("choices" if many else "choice", options=tuple(o.text for o in options)),
+        writer.part(part, rules, letters_of(right)),
         shown_key="; ".join(f"{ascii_uppercase[k]}: {options[k].text}" for k in right),
         mistakes={mistake: letters_of(chosen) for mistake, chosen in reversed(wrong)},
         options=options,
@@ -36,55 +36,38 @@ def written_part(part: PartTemplate, writer: Writer) -> Part:
     accepted, rejected, rubric = (
         tuple(map(writer.write, texts)) for texts in (part.accepted, part.rejected, part.rubric)
     )
-    plain = _part(part, writer, accepted[0])
     if part.kind == "text":
-        return replace(plain, rules=Rules("text"), rubric=rubric)
+        return replace(writer.part(part, Rules("text"), accepted[0]), rubric=rubric)
     for word in accepted:
         if not words_in(word) or words_in(word) in map(words_in, rejected):
             message = f'"{word}" cannot be accepted: it has no letter or digit, or is rejected.'
             raise FileError.at(part.place, message)
-    return replace(plain, rules=Rules("word"), accepted=accepted, rejected=rejected)
-
-
-def _part(part: PartTemplate, writer: Writer, key: str) -> Part:
-    return Part(
-        id=part.id,
-        prompt=writer.write(part.ask),
-        points=Fraction(part.record.points),
-        rules=Rules(),
-        tolerance="exact",
-        reference=key,
-        key=key,
-        shown_key=key,
-        hints=tuple(map(writer.write, part.hints)),
-    )
-
-
-def _option(part: PartTemplate, source: int, writer: Writer) -> Option:
-    template, holds = part.options[source], writer.variant.holds
-    right = holds(template.right)
-    mistake = (
-        "" if right else next((id for id, when in template.mistakes.items() if holds(when)), "")
-    )
-    return Option(writer.write(template.text), right, writer.write(template.why), mistake, source)
+    plain = writer.part(part, Rules("word"), accepted[0])
+    return replace(plain, accepted=accepted, rejected=rejected)
 
 
 def _pool(part: PartTemplate, writer: Writer) -> list[Option]:
-    allowed = (k for k, option in enumerate(part.options) if writer.variant.holds(option.when))
-    return [_option(part, k, writer) for k in allowed]
+    """The options that this variant allows."""
+    write, holds, pool = writer.write, writer.variant.holds, []
+    for source, option in enumerate(part.options):
+        if holds(option.when):
+            right = holds(option.right)
+            mistakes = (id for id, when in option.mistakes.items() if not right and holds(when))
+            text, why = write(option.text), write(option.why)
+            pool.append(Option(text, right, why, next(mistakes, ""), source))
+    return pool
 
 
 def _drawn(part: PartTemplate, writer: Writer) -> tuple[Option, ...]:
     rng, pool = writer.variant.rng(f"part {part.id}"), _pool(part, writer)
     pool = [pool[k] for k in rng.permutation(len(pool))]
     many = part.kind == "choices"
-    is_fixed = all(type(option.right) is bool for option in part.options)
     if for_class := writer.variant.class_seed is not None:
         rank = writer.variant.rng(f"pool {part.id}", for_class=True).permutation(len(part.options))
         # An option that only some draws allow would stand out as wrong, so it comes last.
         pool.sort(key=lambda o: (part.options[o.source].when is not True, rank[o.source]))
-    chosen = _several(part, pool, is_fixed) if many else _with_one_right(part, pool, for_class)
-    if len({" ".join(option.text.split()) for option in chosen}) < len(chosen):
+    chosen = _several(part, pool) if many else _with_one_right(part, pool, for_class)
+    if len({one_line(option.text) for option in chosen}) < len(chosen):
         raise Unsuitable.at(part.place, "Two options are equal.")
     if part.record.shuffle:
         return tuple(chosen[k] for k in rng.permutation(len(chosen)))
@@ -107,14 +90,14 @@ def _with_one_right(part: PartTemplate, pool: list[Option], for_class: bool) -> 
     return chosen[: min(max(count, 1 + len(varying)), len(ascii_uppercase))]
 
 
-def _several(part: PartTemplate, pool: list[Option], is_fixed: bool) -> list[Option]:
+def _several(part: PartTemplate, pool: list[Option]) -> list[Option]:
     """Any number may be right, but not none or all, which could be answered without reading."""
     count = part.record.show or min(len(pool), len(ascii_uppercase))
     first = [
         next((o for o in pool if not part.options[o.source].mistakes.keys().isdisjoint(ids)), None)
         for ids in part.exposes
     ]
-    if is_fixed:
+    if all(type(option.right) is bool for option in part.options):
         first = [next((o for o in pool if o.right), None), *first]
         first.append(next((o for o in pool if not o.right), None))
     chosen = list(dict.fromkeys([*filter(None, first), *pool]))[:count]

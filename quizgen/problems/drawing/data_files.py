@@ -1,38 +1,14 @@
-"""A variant's rows: sampling them from a file of the bank, and writing them as CSV."""
+"""Writes a variant's data as CSV files."""
 
 import csv
 import io
 from collections.abc import Mapping, Sequence
 
-from numpy.random import Generator
-
 from graders import WrongShape
-from graders.evaluate import DataArray
-from graders.exact import Algebra
 from quizgen.errors import FileError
-from quizgen.problems.drawing.random_values import Drawn
 from quizgen.problems.drawing.variant import Variant, blamed_on
-from quizgen.problems.stored_values import read_value
-from quizgen.templates.materials.compiled import Population, labels_of
+from quizgen.templates.materials.compiled import labels_of
 from quizgen.templates.model import Expression
-
-
-def sampled_values(
-    population: Population | None, maths: Algebra, rng: Generator
-) -> dict[str, Drawn]:
-    """Whole rows, without replacement, in the order that the file has them."""
-    if population is None:
-        return {}
-    available = len(next(iter(population.columns.values())))
-    rows = sorted(rng.choice(available, population.size, replace=False).tolist())
-    with blamed_on(population.place):
-        read = {
-            name: read_value(f"[{', '.join(column[k] for k in rows)}]", is_data=True)
-            for name, column in population.columns.items()
-        }
-        return {
-            n: x if isinstance(x, DataArray) else maths.evaluate(x, {}) for n, x in read.items()
-        }
 
 
 def data_files(variant: Variant) -> dict[str, str]:

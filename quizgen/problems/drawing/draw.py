@@ -3,35 +3,28 @@
 import operator
 import secrets
 from collections import Counter
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Mapping
 from contextlib import suppress
 from dataclasses import replace
-from functools import lru_cache
 
 from numpy.random import default_rng
 
-from graders import Undefined
-from graders.evaluate import Budget, DataArray, flatten
-from graders.exact import Algebra, Form
+from graders.evaluate import Budget
+from graders.exact import Algebra
 from quizgen.errors import Fault, FileError, QuizgenError
-from quizgen.problems.drawing.data_files import sampled_values
 from quizgen.problems.drawing.draft import Draft
-from quizgen.problems.drawing.given import read_given
-from quizgen.problems.drawing.random_values import Drawn, RandomValues
-from quizgen.problems.drawing.spread import digits_for_spread
-from quizgen.problems.drawing.variant import NoValue, Unsuitable, Variant, blamed_on
+from quizgen.problems.drawing.drawn_values import BUDGET, draw_values, read_given
+from quizgen.problems.drawing.random_values import RandomValues
+from quizgen.problems.drawing.variant import NoValue, Unsuitable, Variant
 from quizgen.problems.marking.near_miss import Standing
 from quizgen.problems.problem import Problem
-from quizgen.problems.step_values import Worksheet, at_working_precision
+from quizgen.problems.step_values import at_working_precision
 from quizgen.templates.compiled import CompiledTemplate
 
 MAX_DRAWS = 500
 _DRAWS_AROUND_GIVEN = 40
 # When a mistake lands near the key in this many draws, it will in most, and redrawing is no help.
 _DRAWS_BEFORE_MORE_DIGITS = 8
-_DRAWS_FOR_SPREAD = 6
-_BUDGET = 1_500_000
-_BUDGET_FOR_A_GIVEN_ENTRY = 1000
 
 
 class Repeat(Exception):
@@ -54,17 +47,19 @@ def draw_problem(
     the options across a class does not show which is right.
     """
     seed = secrets.randbelow(1_000_000) if seed is None else _checked(seed)
-    maths = RandomValues(Budget(_BUDGET), default_rng(seed))
+    maths = RandomValues(Budget(BUDGET), default_rng(seed))
     if given:
         return _around_given(template, seed, given, maths)
     reasons: Counter[Fault] = Counter()
+    # The drafts in which some mistake lands near the key.
     crowded: list[Draft] = []
     for _ in range(MAX_DRAWS):
         try:
-            variant = _variant(template, seed, {}, maths, class_seed)
+            values = draw_values(template, maths, {})
+            variant = Variant(template, seed, values, maths.budget, class_seed)
             if is_repeat and is_repeat(variant.texts):
                 raise Repeat
-            draft = _draft(variant, strict=True)
+            draft = Draft(variant, strict=True)
             if draft.is_clear():
                 return draft.problem()
             crowded.append(draft)
@@ -96,7 +91,7 @@ def rekey(problem: Problem, template: CompiledTemplate) -> Problem:
     if list(template.parts) != [part.id for part in problem.parts]:
         issued = ", ".join(part.id for part in problem.parts)
         raise QuizgenError(f"{template.id} must keep the parts that were issued: {issued}.")
-    new = Draft(variant_of(problem, template), {}, strict=False, seen=problem).problem()
+    new = Draft(variant_of(problem, template), strict=False, seen=problem).problem()
     parts = tuple(
         replace(a, prompt=b.prompt) for a, b in zip(new.parts, problem.parts, strict=True)
     )
@@ -107,23 +102,14 @@ def rekey(problem: Problem, template: CompiledTemplate) -> Problem:
 
 def variant_of(problem: Problem, template: CompiledTemplate | None = None) -> Variant:
     """A drawn problem's values again, for its own template or a corrected one."""
-    template, maths = template or problem.template, Algebra(Budget(_BUDGET))
-    values = _given(template, {name: problem.values[name] for name in template.draws}, maths)
+    template, maths = template or problem.template, Algebra(Budget(BUDGET))
+    values = read_given(template, {name: problem.values[name] for name in template.draws}, maths)
     return Variant(template, problem.seed, values, maths.budget)
-
-
-def _given(
-    template: CompiledTemplate, given: Mapping[str, object], maths: Algebra
-) -> dict[str, Drawn]:
-    values = read_given(template, given, maths)
-    exact = (value for value in values.values() if not isinstance(value, DataArray))
-    maths.budget.left += _BUDGET_FOR_A_GIVEN_ENTRY * sum(len(flatten(value)) for value in exact)
-    return values
 
 
 def depends_on_seed(template: CompiledTemplate, given: Mapping[str, object]) -> bool:
     """Whether anything that bears on the keys is still left to chance."""
-    fixed = read_given(template, given, Algebra(Budget(_BUDGET)))
+    fixed = read_given(template, given, Algebra(Budget(BUDGET)))
     is_choice = any(part.options for part in template.parts.values())
     return is_choice or len(fixed) < len(template.draws)
 
@@ -138,61 +124,19 @@ def _around_given(
     template: CompiledTemplate, seed: int, given: Mapping[str, object], maths: RandomValues
 ) -> Problem:
     """Given values need not make a good problem, but what is drawn beside them tries to."""
-    fixed = _given(template, given, maths)
+    fixed = read_given(template, given, maths)
     allowance = maths.budget.left
+
+    def variant() -> Variant:
+        return Variant(template, seed, draw_values(template, maths, fixed), maths.budget)
+
     try:
         for _ in range(_DRAWS_AROUND_GIVEN if len(fixed) < len(template.draws) else 0):
-            try:
-                draft = _draft(_variant(template, seed, fixed, maths), strict=True)
-                if draft.is_clear():
+            with suppress(Unsuitable, NoValue):
+                if (draft := Draft(variant(), strict=True)).is_clear():
                     return draft.problem()
-            except (Unsuitable, NoValue):
-                pass
             if maths.budget.left < allowance * 0.8:
                 break
-        draft = _draft(_variant(template, seed, fixed, maths), strict=False)
-        return draft.problem(more_digits_from=Standing.PASSES)
+        return Draft(variant(), strict=False).problem(more_digits_from=Standing.PASSES)
     except FileError as error:
         raise QuizgenError(f"The given values do not suit {template.id}.\n{error}") from None
-
-
-def _variant(
-    template: CompiledTemplate,
-    seed: int,
-    fixed: Mapping[str, Drawn],
-    maths: RandomValues,
-    class_seed: int | None = None,
-) -> Variant:
-    values = _DrawnSoFar(
-        {**sampled_values(template.materials.population, maths, maths.rng), **fixed}
-    )
-    sheet = Worksheet[Form](maths, values)
-    for name, expression in template.draws.items():
-        if name not in values:
-            with blamed_on(expression.place):
-                step = template.model.right.of(expression)
-                if step.symbolic:
-                    raise Undefined("draws from a variable, which has no value")
-                values[name] = maths.kept(sheet.held(step), is_data=name in template.data_names)
-    drawn = {name: values[name] for name in template.draws}
-    return Variant(template, seed, drawn, maths.budget, class_seed)
-
-
-class _DrawnSoFar(dict[str, Drawn]):
-    def __missing__(self, name: str) -> Drawn:
-        raise Undefined(f"uses {name} before it is drawn")
-
-
-@lru_cache(maxsize=256)
-def _digits_for_spread(template: CompiledTemplate) -> dict[str, int]:
-    def samples() -> Iterator[Variant]:
-        maths = RandomValues(Budget(_BUDGET), default_rng(0))
-        for _ in range(_DRAWS_FOR_SPREAD if template.draws else 1):
-            with suppress(FileError):
-                yield _variant(template, 0, {}, maths)
-
-    return digits_for_spread(samples())
-
-
-def _draft(variant: Variant, *, strict: bool) -> Draft:
-    return Draft(variant, _digits_for_spread(variant.template), strict=strict)

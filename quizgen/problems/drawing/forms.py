@@ -11,11 +11,13 @@ from graders.evaluate import (
     Quantity,
     Real,
     Reals,
+    flatten,
     to_decimal,
     with_enough_precision,
 )
 from graders.exact import Approximate, Atom, Exact, Form
 from graders.syntax import Call, Node, to_text
+from quizgen.problems.marking.digits import as_float
 
 _REMEMBERED = 4096
 
@@ -63,6 +65,11 @@ def reals_of(value: Nested[Form]) -> Reals:
     if isinstance(value, list):
         return [reals_of(entry) for entry in value]
     return approximation(_number(value))
+
+
+def floats_of(value: Nested[Form]) -> list[float]:
+    """All its entries. Raises MathsError for a formula, or a number that no float can hold."""
+    return [as_float(x) for x in flatten(reals_of(value))]
 
 
 def decimals_of(value: Nested[Form], figures: int, places: int | None = None) -> Node:

@@ -5,29 +5,37 @@ classmates' answers. The spread is judged on a few draws, so that all variants a
 """
 
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterator, Mapping
+from contextlib import suppress
+from functools import lru_cache
+
+from numpy.random import default_rng
 
 from graders import MathsError
 from graders.compare import DEFAULT
-from graders.evaluate import DataArray, Nested, flatten
+from graders.evaluate import Budget, DataArray, Nested
 from graders.exact import Form
 from quizgen.errors import FileError
-from quizgen.problems.drawing.forms import reals_of
+from quizgen.problems.drawing.drawn_values import BUDGET, draw_values
+from quizgen.problems.drawing.forms import floats_of
+from quizgen.problems.drawing.random_values import RandomValues
 from quizgen.problems.drawing.variant import Variant
-from quizgen.problems.marking.digits import as_float
+from quizgen.templates.compiled import CompiledTemplate
 
 # The margin may be this share of the distance to the nearest other plausible answer.
 _SHARE = 0.1
+_DRAWS = 6
 MOST_EXTRA_DIGITS = 6
 
 
-def digits_for_spread(variants: Iterable[Variant]) -> dict[str, int]:
+@lru_cache(maxsize=256)
+def digits_for_spread(template: CompiledTemplate) -> dict[str, int]:
     """The extra digits that each part with the default tolerance needs, by part id."""
     # For each part and each thing that its key could be taken for, the gaps between the two.
     gaps: dict[str, dict[str, list[float]]] = defaultdict(lambda: defaultdict(list))
     first: Mapping[str, list[float]] = {}
     digits: dict[str, int] = {}
-    for variant in variants:
+    for variant in _samples(template):
         keys = dict(_keys(variant))
         drawn = {
             name: _numbers(x) for name, x in variant.values.items() if not isinstance(x, DataArray)
@@ -51,18 +59,24 @@ def digits_for_spread(variants: Iterable[Variant]) -> dict[str, int]:
     return digits
 
 
+def _samples(template: CompiledTemplate) -> Iterator[Variant]:
+    maths = RandomValues(Budget(BUDGET), default_rng(0))
+    for _ in range(_DRAWS if template.draws else 1):
+        with suppress(FileError):
+            yield Variant(template, 0, draw_values(template, maths, {}), maths.budget)
+
+
 def _keys(variant: Variant) -> Iterator[tuple[str, list[float]]]:
     for part in variant.template.parts.values():
         if part.answer and part.record.tolerance == "default" and not part.record.variables:
-            try:
+            # This draw may be unsuitable, or else a real one will report the fault.
+            with suppress(FileError):
                 yield part.id, _numbers(variant.value(part.answer))
-            except FileError:
-                continue  # This draw is unsuitable, or a real one will report the fault.
 
 
 def _numbers(value: Nested[Form]) -> list[float]:
     try:
-        return [as_float(x) for x in flatten(reals_of(value))]
+        return floats_of(value)
     except MathsError:
         return []
 

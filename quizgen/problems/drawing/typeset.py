@@ -2,18 +2,8 @@
 
 import re
 from collections.abc import Mapping
-from functools import lru_cache
 
-from graders.evaluate import (
-    MOST_LISTED,
-    Data,
-    Held,
-    Nested,
-    Quantity,
-    Working,
-    shape_of,
-    to_decimal,
-)
+from graders.evaluate import MOST_LISTED, Data, Held, Nested, Quantity, Working, flatten, to_decimal
 from graders.exact import Approximate, Exact, Form, tree_of
 from graders.syntax import ONE, Call, Name, Node, Num, as_tree, is_call, substitute, to_tex
 from quizgen.problems.drawing.forms import decimals_of
@@ -61,24 +51,25 @@ class Typesetter:
         tree = as_tree(self.trees(insert, step))
         return self._fitted(tree, insert) if insert.in_maths else self.tex(tree)
 
-    def columns(self, insert: Insert, step: Step) -> list[list[str]]:
-        """The TeX of each cell of a table, by column. A single value or a vector makes one."""
-        if insert.style == "result":
-            value = self.sheet.value(step)
-            shape, cells = shape_of(value), list(map(self.result, _entries_of(value)))
-        else:
-            trees = self.trees(insert, step)
-            shape, cells = shape_of(trees), [self.tex(tree_of(x)) for x in _entries_of(trees)]
-        width = shape[1] if len(shape) == 2 else 1
-        return [cells[j::width] for j in range(width)]
-
     def result(self, value: Nested[Form], rounded: Node | None = None) -> str:
         """The exact value if it is short, then its decimal value if that says more."""
-        if type(value) is Exact and rounded is None:
-            return _result_of_number(value)
-        if len(_numbers_in(value)) < len(_entries_of(value)):
+        entries = [entry for entry in flatten(value) if isinstance(entry, Exact)]
+        if len(entries) < len(flatten(value)):
             return self.tex(_with_short_constants(tree_of(value), _FIGURES))
-        return _result(value, rounded or as_tree(_written(value, _FIGURES)))
+        exact, rounded = tree_of(value), rounded or decimals_of(value, _FIGURES)
+        decimal = to_tex(rounded)
+        if Approximate in map(type, entries):
+            return rf"\approx {decimal}"
+        if rounded == exact:
+            return decimal
+        rationals = [entry.rational for entry in entries]
+        if all(x is not None for x in rationals) and rationals == Quantity(rounded).entries():
+            return decimal if (shown := to_tex(exact)) == decimal else f"{shown} = {decimal}"
+        short = sum(entry.size for entry in entries) <= _LONGEST_EXACT_RESULT
+        short = short and all(len(entry.terms) <= _MOST_TERMS // 2 for entry in entries)
+        if short and not _LONG_NUMBER.search(shown := to_tex(exact)):
+            return rf"{shown} \approx {decimal}"
+        return rf"\approx {decimal}"
 
     def working(self, step: Step, figures: int | None = None) -> Nested[Node]:
         """The step's own formula, with the values of its inputs put in."""
@@ -86,26 +77,22 @@ class Typesetter:
             return _written(self.sheet.value(step), figures)
         tree = step.expression.tree
         held = {name: self.sheet.held(source) for name, source in step.inputs.items()}
-        if any(map(self._is_long, (*held.values(), self.sheet.held(step)))):
-            # Fits and long columns of data keep their names.
-            listed = self.sheet.maths.listed
-            short = {
-                n: _written(listed(x), figures) for n, x in held.items() if not self._is_long(x)
-            }
-            return substitute(tree, {name: as_tree(value) for name, value in short.items()})
-        if isinstance(tree, Call) and tree.op == "index" and isinstance(tree.args[0], Name):
-            # One entry of a vector step shows that entry's working.
-            whole = self.working(step.inputs[tree.args[0].name], figures)
-            inputs = {name: _written(self.sheet.value(s)) for name, s in step.inputs.items()}
-            if not isinstance(whole, list) and not self.has_unknown_length(step):
-                return _written(self.sheet.value(step), figures)
-            return Working(self.sheet.maths.budget).evaluate(
-                tree, inputs | {tree.args[0].name: whole}
-            )
-        inputs = {name: _written(self.sheet.value(s), figures) for name, s in step.inputs.items()}
-        if self.has_unknown_length(step):
+        # Fits and long columns of data keep their names.
+        short = {n: self.sheet.maths.listed(x) for n, x in held.items() if not self._is_long(x)}
+        is_long = len(short) < len(held) or self._is_long(self.sheet.held(step))
+        working = Working(self.sheet.maths.budget)
+        match tree:
+            case Call("index", (Name(vector), *_)) if not is_long:
+                # One entry of a vector step shows that entry's working.
+                whole = self.working(step.inputs[vector], figures)
+                if not isinstance(whole, list) and not self.has_unknown_length(step):
+                    return _written(self.sheet.value(step), figures)
+                inputs = {name: _written(value) for name, value in short.items()}
+                return working.evaluate(tree, inputs | {vector: whole})
+        inputs = {name: _written(value, figures) for name, value in short.items()}
+        if is_long or self.has_unknown_length(step):
             return substitute(tree, {name: as_tree(value) for name, value in inputs.items()})
-        return _shortened(Working(self.sheet.maths.budget).evaluate(tree, inputs))
+        return _shortened(working.evaluate(tree, inputs))
 
     def _is_long(self, value: Held[Form]) -> bool:
         """Beside columns of data, an exact vector such as zeros(n) is one of them."""
@@ -121,26 +108,23 @@ class Typesetter:
     def _fitted(self, tree: Node, insert: Insert) -> str:
         """Brackets where the text around would change the meaning: never `+ -3` or `-2^2`."""
         tex = self.tex(tree)
-        is_sum, negative = is_call(tree, "+"), tex.startswith("-")
-        left = _BINDS_LEFT.search(insert.before)
         if tree == ONE and insert.after[:1].isalpha():
             return ""
+        is_base = insert.after.lstrip()[:1] in ("^", "!")
+        bound_left = _BINDS_LEFT.search(insert.before)
+        is_scaled = bound_left and not insert.before.rstrip().endswith("+")
         if (
-            insert.after.lstrip()[:1] in ("^", "!")
-            and isinstance(tree, Call)
-            and tree.op != "vector"
-        ):
-            return rf"\left({tex}\right)"
-        after_plus = bool(left) and insert.before.rstrip().endswith("+")
-        if (left and negative) or (
-            is_sum and ((left and not after_plus) or _BINDS_RIGHT.match(insert.after))
+            (is_base and isinstance(tree, Call) and tree.op != "vector")
+            or (bound_left and tex.startswith("-"))
+            or (is_call(tree, "+") and (is_scaled or _BINDS_RIGHT.match(insert.after)))
         ):
             return rf"\left({tex}\right)"
         # A space keeps `<<mu>>x` from running into a command's name.
-        return tex + " " * insert.after[:1].isalpha()
+        return f"{tex} " if insert.after[:1].isalpha() else tex
 
 
 def _written(value: Nested[Form], figures: int | None = None) -> Nested[Node]:
+    """To so many figures. Without them, exactly, if it has an exact form that is short."""
     if isinstance(value, list):
         return [_written(entry, figures) for entry in value]
     if not isinstance(value, Exact):
@@ -161,39 +145,8 @@ def _with_short_constants(formula: Node, figures: int) -> Node:
     return formula
 
 
-@lru_cache(maxsize=1024)
-def _result_of_number(value: Exact) -> str:
-    return _result(value, decimals_of(value, _FIGURES))
-
-
-def _result(value: Nested[Form], rounded: Node) -> str:
-    exact, entries, decimal = tree_of(value), _numbers_in(value), to_tex(rounded)
-    if Approximate in map(type, entries):
-        return rf"\approx {decimal}"
-    if rounded == exact:
-        return decimal
-    rationals = [entry.rational for entry in entries]
-    is_rational = all(rational is not None for rational in rationals)
-    if is_rational and rationals == Quantity(rounded).entries():
-        return decimal if (shown := to_tex(exact)) == decimal else f"{shown} = {decimal}"
-    short = sum(entry.size for entry in entries) <= _LONGEST_EXACT_RESULT
-    short = short and all(len(entry.terms) <= _MOST_TERMS // 2 for entry in entries)
-    if short and not _LONG_NUMBER.search(shown := to_tex(exact)):
-        return rf"{shown} \approx {decimal}"
-    return rf"\approx {decimal}"
-
-
-def _entries_of(value: Nested[Form] | Nested[Node]) -> list[Form]:
-    return (
-        [x for entry in value for x in _entries_of(entry)] if isinstance(value, list) else [value]
-    )
-
-
-def _numbers_in(value: Nested[Form]) -> list[Exact]:
-    return [entry for entry in _entries_of(value) if isinstance(entry, Exact)]
-
-
 def _shortened(value: Nested[Node]) -> Nested[Node]:
+    """With dots for the middle of a long sum or product."""
     if isinstance(value, list):
         return [_shortened(entry) for entry in value]
     if not isinstance(value, Call):

@@ -11,7 +11,7 @@ from numpy.random import Generator, default_rng
 from graders import MathsError, Undefined, WrongShape
 from graders.evaluate import Budget, Data, DataArray, Nested, NoSolution, flatten
 from graders.exact import Approximate, Form, tree_of
-from graders.syntax import is_approximate_call, to_text, walk
+from graders.syntax import to_text
 from quizgen.errors import FileError, Place
 from quizgen.problems.drawing.forms import text_of
 from quizgen.problems.drawing.random_values import Drawn
@@ -19,6 +19,7 @@ from quizgen.problems.marking.values import StepValues
 from quizgen.problems.step_values import ExactWorksheet
 from quizgen.templates.compiled import CompiledTemplate, Condition
 from quizgen.templates.model import Expression
+from quizgen.templates.random_functions import is_approximate
 
 if TYPE_CHECKING:
     from graders.evaluate import Fit
@@ -104,11 +105,8 @@ class Variant:
         step = self.template.model.right.of(expression)
         if Approximate in map(type, flatten(self.value(expression))):
             return True
-        return step.symbolic and any(
-            isinstance(self.values.get(source.name), DataArray)
-            or (source.expression and any(map(is_approximate_call, walk(source.expression.tree))))
-            for source in step.upstream()
-        )
+        has_data = any(isinstance(self.values[drawn.name], DataArray) for drawn in step.drawn)
+        return step.symbolic and (has_data or any(map(is_approximate, step.calls)))
 
     def holds(self, condition: Condition) -> bool:
         if isinstance(condition, bool):

@@ -1,19 +1,23 @@
 """Fills a template's texts, tables and figures in with one variant's values."""
 
 import re
-from collections.abc import Mapping
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import replace
+from fractions import Fraction
 from functools import lru_cache
+from typing import cast
 
 from flint import fmpq
 
-from graders.evaluate import Nested, with_enough_precision
-from graders.exact import tree_of
+from graders import Rules
+from graders.evaluate import Nested, flatten, shape_of, with_enough_precision
+from graders.exact import Form, tree_of
 from graders.syntax import Node, Num, as_tree, substitute, to_text
 from quizgen.errors import FileError
 from quizgen.problems.drawing.typeset import Typesetter
 from quizgen.problems.drawing.variant import Variant, blamed_on
-from quizgen.templates.compiled import Column
+from quizgen.problems.part import Part
+from quizgen.templates.compiled import Column, PartTemplate
 from quizgen.templates.materials.compiled import labels_of
 from quizgen.templates.model import Expression
 from quizgen.templates.text import Insert, Reference, Text, links_in, literal
@@ -54,8 +58,26 @@ class Writer:
         # A result that is too long to give exactly brings its own sign.
         return written.replace(r"= \approx", r"\approx")
 
-    def domain(self, text: Text) -> str:
-        """A variable's domain, whose values are in the maths language and not in TeX."""
+    def part(self, part: PartTemplate, rules: Rules, key: str) -> Part:
+        """What parts of every kind have."""
+        return Part(
+            id=part.id,
+            prompt=self.write(part.ask),
+            points=Fraction(part.record.points),
+            rules=rules,
+            tolerance="exact",
+            reference=key,
+            key=key,
+            shown_key=key,
+            hints=tuple(map(self.write, part.hints)),
+        )
+
+    def domains(self, names: Iterable[str]) -> tuple[tuple[str, str], ...]:
+        """Each variable with its domain, whose values are in the maths language and not in TeX."""
+        domains = self.template.domains
+        return tuple((name, self._domain(domains[name])) for name in names if name in domains)
+
+    def _domain(self, text: Text) -> str:
         return "".join(
             to_text(tree_of(self.variant.value(piece.expression)))
             if isinstance(piece, Insert)
@@ -124,6 +146,7 @@ class Writer:
 
     def _pick(self, reference: Reference) -> int:
         name, entries = reference.name, self.template.texts[reference.name]
+        # A corrected template may have lost the entry that was chosen.
         if self.wording.get(name, len(entries)) >= len(entries):
             allowed = [k for k, entry in enumerate(entries) if self.variant.holds(entry.when)]
             if not allowed:
@@ -135,8 +158,9 @@ class Writer:
     def _table(self, columns: tuple[Column, ...], reference: Reference) -> str:
         written, rules = [], []
         for column in columns:
-            written += (block := self._columns(column, reference.in_code))
-            rules += ["--:" if isinstance(column.cells, Insert) else ":--"] * len(block)
+            for j, cells in enumerate(self._cells(column.cells, reference.in_code), start=1):
+                written.append([self._filled(_numbered(column.header, j)), *cells])
+                rules.append("--:" if isinstance(column.cells, Insert) else ":--")
         if len(set(map(len, written))) != 1:
             raise FileError.at(
                 reference.place, f"The columns of {reference.name} differ in length."
@@ -147,52 +171,53 @@ class Writer:
         header, *rows = zip(*escaped, strict=True)
         return "\n".join(f"| {' | '.join(row)} |" for row in (header, rules, *rows))
 
-    def _columns(self, column: Column, in_code: bool) -> list[list[str]]:
-        """Each column's header, then its cells. A matrix makes several columns."""
-        cells = column.cells
+    def _cells(self, cells: Insert | tuple[Text, ...], in_code: bool) -> list[list[str]]:
+        """The cells under one header, by column. A matrix makes several columns."""
         if not isinstance(cells, Insert):
-            texts = (self._filled(cell, in_code=in_code) for cell in cells)
-            return [[self._header(column.header, 1), *texts]]
+            return [[self._filled(cell, in_code=in_code) for cell in cells]]
         step = self.template.model.right.of(cells.expression)
         with blamed_on(cells.expression.place):
             if levels := self.template.materials.levels_of(cells.expression):
                 labels = labels_of(self.variant.step_values.floats(step), levels)
-                return [[self._header(column.header, 1), *map(str if in_code else literal, labels)]]
-            if in_code:
-                written = _plain_columns(self._trees(cells))
+                return [labels if in_code else list(map(literal, labels))]
+            if cells.style == "result" and not in_code:
+                columns = _by_column(self.variant.sheet.value(step), self.typesetter.result)
             else:
-                written = self.typesetter.columns(cells, step)
-            padded = map(_to_equal_places, written) if cells.style == "exact" else written
-            return [
-                [self._header(column.header, j), *map(str if in_code else _as_markdown, block)]
-                for j, block in enumerate(padded, start=1)
-            ]
-
-    def _header(self, header: Text, j: int) -> str:
-        return self._filled(tuple(_numbered(p, j) if isinstance(p, Insert) else p for p in header))
+                write = to_text if in_code else self.typesetter.tex
+                columns = _by_column(self._trees(cells), lambda cell: write(tree_of(cell)))
+        if cells.style == "exact":
+            columns = list(map(_to_equal_places, columns))
+        return columns if in_code else [list(map(_as_markdown, column)) for column in columns]
 
 
 @lru_cache(maxsize=1024)
-def _numbered(insert: Insert, j: int) -> Insert:
-    tree = substitute(insert.expression.tree, {"j": Num(fmpq(j))})
-    return replace(insert, expression=Expression(tree, insert.expression.place))
+def _numbered(header: Text, j: int) -> Text:
+    """The header of a matrix's column j. It is kept, since a model remembers each expression."""
+
+    def with_j(insert: Insert) -> Insert:
+        tree = substitute(insert.expression.tree, {"j": Num(fmpq(j))})
+        return replace(insert, expression=Expression(tree, insert.expression.place))
+
+    return tuple(with_j(piece) if isinstance(piece, Insert) else piece for piece in header)
 
 
 def _appended(written: str, value: str, piece: Insert | Reference) -> str:
+    """Keeps columns of code in line, and a number from becoming the marker of a list."""
     if isinstance(piece, Insert) and piece.column:
         written = written.rstrip(" ") + " "
         return written + value.rjust(piece.column - len(written.rpartition("\n")[2]))
     if piece.in_maths or piece.in_code or not value.isdigit():
         return written + value
     if _OPENS_BLOCK.fullmatch(written.rpartition("\n")[2]) and _ENDS_LIST_MARKER.match(piece.after):
-        return f"{written}{value}\\"  # Or Markdown would start a list with it.
+        return f"{written}{value}\\"
     return written + value
 
 
-def _plain_columns(trees: Nested[Node]) -> list[list[str]]:
-    rows = trees if isinstance(trees, list) else [trees]
-    cells = (row if isinstance(row, list) else [row] for row in rows)
-    return [[to_text(as_tree(cell)) for cell in column] for column in zip(*cells, strict=True)]
+def _by_column(value: Nested[Form] | Nested[Node], write: Callable[[Form], str]) -> list[list[str]]:
+    """A single value or a vector makes one column."""
+    shape, cells = shape_of(value), cast("list[Form]", flatten(value))
+    width = shape[1] if len(shape) == 2 else 1
+    return [list(map(write, cells[j::width])) for j in range(width)]
 
 
 def _aligned(columns: list[list[str]], rules: list[str]) -> str:
@@ -206,7 +231,7 @@ def _aligned(columns: list[list[str]], rules: list[str]) -> str:
 
 def _to_equal_places(cells: list[str]) -> list[str]:
     """0.4 above 0.16 becomes 0.40, so that the points line up."""
-    places = max(len(cell.partition(".")[2]) for cell in cells)
+    places = max((len(cell.partition(".")[2]) for cell in cells), default=0)
     if not places or not all(map(_NUMERAL.fullmatch, cells)):
         return cells
     split = (cell.partition(".") for cell in cells)

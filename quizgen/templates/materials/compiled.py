@@ -1,7 +1,7 @@
 """A template's data and figures, checked and ready for any variant's values."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from functools import cached_property
 from urllib.parse import quote
 
@@ -9,7 +9,6 @@ from graders import MathsError
 from graders.syntax import Call, Name
 from quizgen.embedded import replace_uris
 from quizgen.errors import Place
-from quizgen.templates.materials.records import LayerRecord
 from quizgen.templates.model import Expression
 from quizgen.templates.text import Text
 
@@ -44,7 +43,6 @@ class Layer:
     by: Expression | None = None
     breaks: Expression | None = None
     density: bool = False
-    record: LayerRecord = field(default_factory=LayerRecord)
 
 
 @dataclass(frozen=True)

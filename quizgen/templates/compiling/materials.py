@@ -6,11 +6,11 @@ from collections.abc import Mapping
 from graders.syntax import Name
 from quizgen.embedded.uris import is_file_name
 from quizgen.errors import QuizgenError
-from quizgen.templates.compiler import Compiler
+from quizgen.templates.compiling.compiler import Compiler
+from quizgen.templates.compiling.figures import compile_figure, compile_plot
+from quizgen.templates.compiling.linked_files import is_shown_later, linked_files
 from quizgen.templates.materials.bank_files import BankFiles, said_of, text_in
 from quizgen.templates.materials.compiled import Levels, Materials, Population
-from quizgen.templates.materials.figures import compile_figure, compile_plot
-from quizgen.templates.materials.linked_files import is_shown_later, linked_files
 from quizgen.templates.materials.population import MOST_LEVELS, folded, read_columns
 from quizgen.templates.materials.records import MAX_ROWS
 from quizgen.templates.model import Expression

@@ -2,7 +2,7 @@
 
 import re
 
-from quizgen.templates.compiler import Compiler
+from quizgen.templates.compiling.compiler import Compiler
 from quizgen.templates.materials.compiled import Curve, FigureTemplate, Layer
 from quizgen.templates.materials.records import FigureRecord, LayerRecord, PlotRecord
 from quizgen.templates.model import Expression
@@ -70,7 +70,7 @@ def _layer(record: LayerRecord, at: Compiler) -> Layer | None:
         for key in ("x", "by", "breaks")
     )
     label = at.text(record.label, "label")
-    return Layer(kind, at.place(), values, label, x, by, breaks, record.density, record)
+    return Layer(kind, at.place(), values, label, x, by, breaks, record.density)
 
 
 def _curve(record: LayerRecord | PlotRecord, height: Expression, at: Compiler) -> Curve:

@@ -9,7 +9,7 @@ from graders import ReadError
 from graders.syntax import ZERO, Scope, Shape, parse
 from quizgen.errors import Fault, Place, suggestion
 from quizgen.templates.compiled import Condition
-from quizgen.templates.listings import LISTINGS, with_named_set, with_vectors
+from quizgen.templates.compiling.listings import LISTINGS, with_named_set, with_vectors
 from quizgen.templates.model import Expression, calls_in
 from quizgen.templates.random_functions import RANDOM, RANDOM_FUNCTIONS
 from quizgen.templates.text import Reference, Text, compile_text

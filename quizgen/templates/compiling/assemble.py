@@ -5,7 +5,7 @@ from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field, replace
 
 from graders.syntax import Call, Name, substitute
-from quizgen.templates.compiler import Compiler
+from quizgen.templates.compiling.compiler import Compiler
 from quizgen.templates.model import Expression, Mistake, Slip
 from quizgen.templates.records import MistakeRecord, StepsRecord
 

@@ -7,8 +7,8 @@ from fractions import Fraction
 from graders import Kind, Rules
 from graders.compare import tolerance_of
 from quizgen.templates.compiled import OptionTemplate, PartTemplate
-from quizgen.templates.compiler import Compiler
-from quizgen.templates.listings import finite_ends, listed_kind
+from quizgen.templates.compiling.compiler import Compiler
+from quizgen.templates.compiling.listings import finite_ends, listed_kind
 from quizgen.templates.model import Model
 from quizgen.templates.records import OptionRecord, PartRecord, TemplateRecord
 

@@ -9,7 +9,7 @@ from quizgen.embedded import encode
 from quizgen.embedded.images import image_type
 from quizgen.embedded.uris import TEXT_SUFFIXES, WEB_ADDRESS, is_file_name
 from quizgen.errors import QuizgenError
-from quizgen.templates.compiler import Compiler
+from quizgen.templates.compiling.compiler import Compiler
 from quizgen.templates.materials.bank_files import BankFiles, NotFrozen, said_of, text_in
 from quizgen.templates.text import links_in
 from quizgen.yaml_file import Route

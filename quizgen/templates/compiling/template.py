@@ -5,13 +5,12 @@ from collections.abc import Iterable, Iterator, Mapping
 from graders.compare import declared_shape
 from graders.syntax import Scope, Shape
 from quizgen.errors import Fault, suggestion
-from quizgen.templates.assemble import Assembly
-from quizgen.templates.compile_parts import compile_parts
-from quizgen.templates.compiled import Column, CompiledTemplate, PlotTemplate, Wording
-from quizgen.templates.compiler import Compiler, scope_of
+from quizgen.templates.compiled import Column, CompiledTemplate, Wording
+from quizgen.templates.compiling.assemble import Assembly
+from quizgen.templates.compiling.compiler import Compiler, scope_of
+from quizgen.templates.compiling.materials import compile_materials
+from quizgen.templates.compiling.parts import compile_parts
 from quizgen.templates.materials.bank_files import BankFiles
-from quizgen.templates.materials.compile import compile_materials
-from quizgen.templates.materials.records import PlotRecord
 from quizgen.templates.model import Expression, Mistake, Model, NoSuchPlan
 from quizgen.templates.records import MistakeRecord, ModelRecord, TemplateRecord
 from quizgen.templates.text import Reference, compile_insert
@@ -77,7 +76,6 @@ def compile_template(
         parts=parts,
         hints=compiler.texts(record.hints, "hints"),
         solution=compiler.text(record.solution, "solution"),
-        plots=tuple(_plot(plot, compiler.at("plots", k)) for k, plot in enumerate(record.plots)),
         # These come after the texts, whose links they follow.
         materials=(materials := compile_materials(record, compiler, bank_files)),
         sources={**sources, **bank_files.used},
@@ -158,15 +156,3 @@ def _never_exposed(template: CompiledTemplate) -> Iterator[Fault]:
         for mistake in listed.difference(template.mistakes_possible_in(part)):
             place = template.file.place("parts", part.id, "exposes")
             yield Fault(place, f"{mistake} cannot be exposed: it does not change this answer.")
-
-
-def _plot(plot: PlotRecord, at: Compiler) -> PlotTemplate:
-    at, along = at.optional(), at.with_name(plot.over)
-    return PlotTemplate(
-        plot,
-        at.place(),
-        at.expressions(plot.between or [plot.at or "0"]),
-        tuple(along.named(plot.set, "set").items()),
-        along.named(plot.series, "series"),
-        at.named(plot.marks, "marks"),
-    )
