@@ -120,9 +120,10 @@ def breakdown(problem: Problem, part_id: str) -> list[Stage]:
     return stages
 
 
+@at_working_precision
 def mark_stage(problem: Problem, stage: Stage, text: str) -> PartResult:
     """Marks one step on the way, with the same near misses and diagnosis as a part."""
-    return Marker(problem.step_values()).mark_alone(stage.part, stage.asked, text)
+    return Marker(problem.step_values()).mark_part(stage.part, stage.asked, text).result
 
 
 def _parts_asking(problem: Problem, *steps: Step) -> tuple[str, ...]:

@@ -100,6 +100,9 @@ class TypedNumber(NamedTuple):
         """How far it may be from a value that it is a rounding of."""
         return self.unit / 2 + NOISE * abs(self.value) if self.unit else 0.0
 
+    def rounds(self, value: float) -> bool:
+        return abs(self.value - value) <= self.half_unit
+
     def is_shorter_than(self, rounding: Rounding) -> bool:
         return self.unit is not None and self.unit > 2 * rounding.unit(self.value)
 

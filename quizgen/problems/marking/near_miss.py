@@ -53,9 +53,6 @@ class NearKey:
         drift = self._values.drift
         return [(cap, drift(self._step, route, self.rounding)) for route, cap in _CAPS.items()]
 
-    def is_key(self, values: Sequence[float]) -> bool:
-        return len(values) == len(self.key) and all(map(are_same, values, self.key))
-
     def is_right(self, position: int, value: float, slack: float = 0) -> bool:
         """Whether a decimal within `slack` of `value` is right for that entry."""
         key = self.key[position]
@@ -90,9 +87,9 @@ class NearKey:
         near = (self.is_near(k, x, margin_of(self.tolerance, x)) for k, x in placed)
         return Standing.NEAR_MISS if all(near) else Standing.APART
 
-    def holds(self, position: int, typed: TypedNumber) -> bool:
-        """An exact expression was not rounded, so it is right or it is nothing."""
-        # A count that is typed to its last digit was not rounded either.
+    def accepts(self, position: int, typed: TypedNumber) -> bool:
+        """Whether an entry is right or a near miss."""
+        # An exact expression was not rounded, and nor was a count that is typed to its last digit.
         is_count = typed.unit == 1 and are_same(round(self.key[position]), self.key[position])
         if typed.approximate and not (is_count and self.tolerance.kind == "default"):
             return self.is_near(position, typed.value)

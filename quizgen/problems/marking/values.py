@@ -5,7 +5,7 @@ from contextlib import contextmanager, suppress
 from functools import cached_property, partial
 from typing import TypeVar
 
-from graders import Answer, MathsError, Target, TooLong
+from graders import Answer, MathsError, TooLong
 from graders.compare import ordinary_points
 from graders.evaluate import (
     ANSWER_BUDGET,
@@ -81,12 +81,13 @@ class StepValues:
 
     def quantity(self, step: Step) -> Quantity:
         """The value of a step that comes to a number or a vector."""
+
+        def compute(balls: Balls) -> Reals:
+            return self.in_balls(balls.precision).value(step)
+
         if step not in self._quantities:
-            self._quantities[step] = (
-                Quantity(self._without_variables(step), self.budget)
-                if step.symbolic
-                else Quantity(lambda balls: self.in_balls(balls.precision).value(step), self.budget)
-            )
+            source = self._without_variables(step) if step.symbolic else compute
+            self._quantities[step] = Quantity(source, self.budget)
         return self._quantities[step]
 
     def _without_variables(self, step: Step) -> Node:
@@ -97,7 +98,11 @@ class StepValues:
 
     def floats(self, step: Step) -> list[float]:
         if step not in self._floats:
-            held = None if step.symbolic else self._held(step)
+            held = (
+                None
+                if step.symbolic
+                else with_enough_precision(lambda bits: self.in_balls(bits).held(step))
+            )
             self._floats[step] = (
                 held.floats.ravel().tolist()
                 if isinstance(held, DataArray)
@@ -105,8 +110,14 @@ class StepValues:
             )
         return self._floats[step]
 
-    def _held(self, step: Step) -> Held[Real]:
-        return with_enough_precision(lambda precision: self.in_balls(precision).held(step))
+    def defined(self, steps: Iterable[Step]) -> list[Step]:
+        """The steps that have `floats`."""
+        found = []
+        for step in steps:
+            with self.trying():
+                self.floats(step)
+                found.append(step)
+        return found
 
     def drift(self, step: Step, route: type[SameRoute], rounding: Rounding) -> list[Band]:
         """For each entry, the values that rounding on the way can lead to."""
@@ -124,12 +135,12 @@ class StepValues:
         # A rounded value may fail a whole-number or domain check. Only the end is rounded then.
         return [Band.around(x, rounding.unit(x) / 2) for x in self.floats(step)]
 
-    def giving(self, steps: Iterable[Step], answer: Answer) -> list[Step]:
+    def matching(self, steps: Iterable[Step], answer: Answer) -> list[Step]:
         """The steps for which this answer would be marked correct."""
         candidates = list(steps)
         if candidates and answer.rules.kind == "formula" and answer.rules.up_to is None:
             candidates = with_enough_precision(partial(self._near_at_a_point, candidates, answer))
-        return [step for step in candidates if self._gives(step, answer)]
+        return [step for step in candidates if self._matches(step, answer)]
 
     def _near_at_a_point(self, steps: list[Step], answer: Answer, precision: int) -> list[Step]:
         """One point rules out nearly every formula, at far less cost than simplifying it."""
@@ -152,19 +163,16 @@ class StepValues:
 
         return [step for step in steps if not is_far(step)]
 
-    def _gives(self, step: Step, answer: Answer) -> bool:
+    def _matches(self, step: Step, answer: Answer) -> bool:
+        # Each comparison gets the whole allowance, so that their order does not matter.
         answer.budget.left = max(ANSWER_BUDGET, answer.rules.budget)
         with self.trying():
-            target = self._target(step, answer)
-            return target is not None and answer.matches(target)
+            if answer.rules.kind != "formula":
+                return answer.matches(self.quantity(step))
+            tree = tree_of(self.exact.value(step))
+            could_be_typed = free_names(tree) <= answer.rules.declared.scope.shapes.keys()
+            return could_be_typed and answer.matches(tree)
         return False
-
-    def _target(self, step: Step, answer: Answer) -> Target | None:
-        """The step in a form to compare `answer` with, unless it cannot be such an answer."""
-        if answer.rules.kind != "formula":
-            return self.quantity(step)
-        tree = tree_of(self.exact.value(step))
-        return tree if free_names(tree) <= answer.rules.declared.scope.shapes.keys() else None
 
 
 class _Evaluated(dict[str, Held[S]]):
