@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from datetime import datetime, timedelta, tzinfo
 from fractions import Fraction
 from functools import cached_property
-from math import ceil
+from math import ceil, inf
 
 from dateutil import tz
 
@@ -44,10 +44,22 @@ class Deadline:
             return zone_named(self.timezone)
         return (read_time(self.due, tz.tzlocal()).tzinfo if self.due else None) or tz.tzlocal()
 
+    @cached_property
+    def policy(self) -> tuple[Fraction, str]:
+        """The share that late work loses, and for each "day" or "hour", or "" for once only."""
+        if not self.late:
+            return Fraction(0), ""
+        found = _POLICY.fullmatch(self.late.strip().lower())
+        if not found or Fraction(found[1]) > 100:
+            raise ValueError(
+                f'"{self.late}" is not a late policy. Use 10% per day, 5% per hour or 50%'
+            )
+        return Fraction(found[1]) / 100, found[2] or ""
+
     @property
     def period(self) -> str:
         """What lateness is counted in."""
-        return (self.late and read_policy(self.late)[1]) or "day"
+        return self.policy[1] or "day"
 
     def instant(self, time: datetime) -> float:
         """Times are stored as they were stated, so that a corrected zone applies to them too."""
@@ -73,6 +85,10 @@ class Deadline:
         # Someone in New York who writes EST in September means the time on their clock.
         is_local = not time.tzinfo or time.tzname() in abbreviations(self.zone)
         return time.replace(tzinfo=self.zone) if is_local else time
+
+    def as_stated(self, time: datetime) -> datetime:
+        """For storing: without the assignment's zone, so that a corrected zone applies to it."""
+        return time.replace(tzinfo=None) if time.tzinfo is self.zone else time
 
     def clock(self, time: datetime) -> str:
         """A time as messages show it, in the assignment's zone."""
@@ -102,10 +118,19 @@ class Deadline:
 
     def penalty(self, periods: int) -> Fraction:
         """The share of the points earned that is lost."""
-        if not self.late or not periods:
-            return Fraction(0)
-        share, period = read_policy(self.late)
-        return min(Fraction(1), share * (periods if period else 1))
+        share, period = self.policy
+        return min(Fraction(1), share * (periods if period else min(periods, 1)))
+
+    def worthless_from(self, closes: datetime) -> float:
+        """The first instant at which work that is late from `closes` earns nothing, or `inf`."""
+        share, period = self.policy
+        if share == 1:
+            return closes.timestamp()
+        if not (share and period) or (periods := ceil(1 / share) - 1) > 10_000:
+            return inf
+        if period == "hour":
+            return closes.timestamp() + 3600 * periods
+        return (closes.astimezone(self.zone) + timedelta(days=periods)).timestamp()
 
     def __str__(self) -> str:
         sentences = [
@@ -136,13 +161,6 @@ def zone_named(name: str) -> tzinfo:
     if re.fullmatch(r"UTC|[A-Za-z_]+(/[A-Za-z_-]+)+", name) and (zone := tz.gettz(name)):
         return zone
     raise ValueError(f'"{name}" is not a time zone. Use a name such as Europe/Berlin or UTC')
-
-
-def read_policy(text: str) -> tuple[Fraction, str]:
-    found = _POLICY.fullmatch(text.strip().lower())
-    if not found or Fraction(found[1]) > 100:
-        raise ValueError(f'"{text}" is not a late policy. Use 10% per day, 5% per hour or 50%')
-    return Fraction(found[1]) / 100, found[2] or ""
 
 
 def read_duration(text: str) -> timedelta:

@@ -10,17 +10,16 @@ from pathlib import Path
 
 from quizgen.bank import Bank, load_bank
 from quizgen.course.assignment import Assignment, Track, open_assignment, untracked
-from quizgen.course.dealing import Dealer
-from quizgen.course.enrolment import enrol
+from quizgen.course.enrolment import Dealer, enrol
 from quizgen.course.handout.folder import write_handout
 from quizgen.course.marks import change_at_length, record_rulings
 from quizgen.course.plan import Plan, read_plan
 from quizgen.course.regrading import is_built_in, remembered_bank
 from quizgen.course.roster.reading import MAX_STUDENTS, read_roster
 from quizgen.course.roster.students import OTHER, Person, Student
-from quizgen.course.store import FILE_NAME, Store
+from quizgen.course.store import Store
 from quizgen.errors import QuizgenError
-from quizgen.files import HANDOUT_FOLDER, PACK_FILE, PAGE_FILE
+from quizgen.files import ASSIGNMENT_FILE, HANDOUT_FOLDER, PACK_FILE, PAGE_FILE
 from quizgen.template import Template
 from quizgen.words import counted, listed
 
@@ -70,9 +69,8 @@ def issue(
 
     with closing(Store(Path(out), create=True)) as store:
         # A first issue is one transaction, so that a failed one leaves no assignment.
-        with nullcontext() if store.version else store.transaction(write=True):
-            if not store.version:
-                store.migrate()
+        with nullcontext() if store.is_issued else store.transaction(write=True):
+            if not store.is_issued:
                 store.set_settings(id=secrets.token_hex(6), secret=secrets.token_hex(32))
                 store.set_settings(inputs=[], bank="")
                 store.set_plan(replace(plan, questions=()))
@@ -105,7 +103,7 @@ def _people(roster: PathLike | None, count: int | None) -> tuple[Sequence[Person
 
 
 def _check_store_is_there(folder: Path) -> None:
-    handout, store = folder / HANDOUT_FOLDER, folder / FILE_NAME
+    handout, store = folder / HANDOUT_FOLDER, folder / ASSIGNMENT_FILE
     handed_out = (handout / PACK_FILE).exists() or (handout / PAGE_FILE).exists()
     if handed_out and not (store.exists() and store.stat().st_size):
         raise QuizgenError(

@@ -1,11 +1,13 @@
-"""What is arranged for one student: their own deadline, extra time, excuse or withdrawal."""
+"""What is arranged for one student: a deadline, extra time, another go, an excuse or leaving."""
 
 from collections.abc import Iterator
 from contextlib import contextmanager
+from dataclasses import replace
 
 from quizgen.course.assignment import Assignment
 from quizgen.course.deadline import Terms, with_extra_time
 from quizgen.course.marks import record_rulings
+from quizgen.course.online import keep, sitting_of
 from quizgen.course.roster.students import Student
 from quizgen.course.store import Ruling
 from quizgen.errors import QuizgenError
@@ -28,10 +30,7 @@ def set_due(
                 f"{deadline.clock(time)} is before the class's due time, "
                 f"{deadline.clock(deadline.time)}. A student's own must be later."
             )
-        # Without the assignment's zone, so that a corrected zone applies to it too.
-        if time and time.tzinfo is deadline.zone:
-            time = time.replace(tzinfo=None)
-        value = time.isoformat() if time else None
+        value = deadline.as_stated(time).isoformat() if time else None
         rulings = [Ruling("due", value, reason.strip() or "Extension"), Ruling("late", None, "")]
         record_rulings(assignment, who, rulings)
         return assignment.terms(who)
@@ -64,7 +63,25 @@ def set_excused(
 def set_withdrawn(assignment: Assignment, student: Student | str, withdrawn: bool) -> None:
     """Takes a student out of every list and output, or brings them back. Nothing is deleted."""
     with assignment.changing():
-        assignment.store.set_withdrawn(assignment.student(student), withdrawn)
+        who = assignment.student(student if isinstance(student, str) else student.id)
+        assignment.store.set_student(replace(who, withdrawn=withdrawn))
+
+
+def reopen(assignment: Assignment, student: Student | str) -> str:
+    """Takes a student's answers again, though they have seen their keys. Says where they stand."""
+    with assignment.changing():
+        who = assignment.student(student)
+        sitting = keep(assignment, sitting_of(assignment, who), keys_shown=None)
+    if sitting.phase == "closed" and sitting.record.started:
+        return f"The time of {who} is up, so to answer again they need more of it too."
+    return f"{who} may answer again."
+
+
+def reopening_note(assignment: Assignment, student: Student) -> str:
+    """Why more time alone does not let a student answer, or ""."""
+    if not assignment.store.sitting(student).keys_shown:
+        return ""
+    return f"{student} may have seen their keys, so no new answer of theirs is taken."
 
 
 @contextmanager

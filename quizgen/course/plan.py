@@ -11,7 +11,7 @@ from typing import Annotated, Literal
 from pydantic import BeforeValidator, Field, field_validator
 
 from graders.compare import tolerance_of
-from quizgen.course.deadline import Deadline, read_duration, read_policy, zone_named
+from quizgen.course.deadline import Deadline, read_duration, zone_named
 from quizgen.errors import Fault, FileError, QuizgenError, suggestion
 from quizgen.problems.problem import Problem
 from quizgen.template import Template
@@ -51,7 +51,7 @@ class Question:
             general = None if part.record.variables else self.tolerances.get(_ALL_PARTS)
             if tolerance := self.tolerances.get(id, general):
                 record = part.record.model_copy(update={"tolerance": tolerance})
-                parts[id] = replace(part, record=record)
+                parts[id] = replace(part, record=record, margin=None)
         return replace(template, parts=parts) if self.tolerances else template
 
 
@@ -178,6 +178,7 @@ def read_plan(path: Path, bank: Mapping[str, Template], issued: Mapping[str, Tem
 
 
 def _deadline_faults(file: YamlFile, deadline: Deadline) -> Iterator[Fault]:
+    """Reads each setting in turn, since a later one may depend on an earlier."""
     try:
         key = "timezone"
         if deadline.timezone:
@@ -191,10 +192,8 @@ def _deadline_faults(file: YamlFile, deadline: Deadline) -> Iterator[Fault]:
         if deadline.time_limit:
             read_duration(deadline.time_limit)
         key = "late"
-        if deadline.late:
-            read_policy(deadline.late)
-            if not due:
-                raise ValueError('A late policy needs a time, as in "due: 2026-09-21 23:59"')
+        if deadline.late and deadline.policy and not due:
+            raise ValueError('A late policy needs a time, as in "due: 2026-09-21 23:59"')
     except ValueError as error:
         yield Fault(file.place(key), f"{error}.")
 

@@ -4,17 +4,20 @@ import os
 from collections.abc import Iterator
 from dataclasses import dataclass
 from fractions import Fraction
+from functools import partial
 from pathlib import Path
 
 from graders import Status
 from quizgen.bank import Bank, load_bank
 from quizgen.batch import spread
+from quizgen.course import people
 from quizgen.course.assignment import Assignment, Track, untracked
 from quizgen.course.handout.folder import write_handout
 from quizgen.course.marks import change_at_length, count_stale_late_marks, remark
 from quizgen.course.plan import Plan, Question, read_plan
 from quizgen.course.roster.students import Student
-from quizgen.course.store import Marks, PackedProblem, StoreError
+from quizgen.course.store import Marks, PackedProblem
+from quizgen.database import StoreError
 from quizgen.errors import QuizgenError
 from quizgen.problems.drawing.draw import rekey
 from quizgen.problems.problem import Problem
@@ -63,16 +66,19 @@ def regrade(
     *,
     bank: PathLike | None = None,
     apply: bool = False,
+    reopen: bool = False,
     track: Track = untracked,
 ) -> Regraded:
     """Lists the marks that today's assignment file, templates and rules change, and may apply them.
 
-    `file` and `bank` default to those that were last issued or applied.
+    `file` and `bank` default to those that were last issued or applied. `reopen` takes answers
+    again from the students who have seen their keys, which a later deadline alone does not.
     """
+    work = partial(_regraded, file=file, folder=bank, reopen=reopen, track=track)
     if not apply:
         with assignment.scratch_copy() as scratch, scratch.changing():
-            return _regraded(scratch, file, bank, track)
-    result = change_at_length(assignment, lambda one: _regraded(one, file, bank, track))
+            return work(scratch)
+    result = change_at_length(assignment, work)
     # Even with no corrections, since an earlier run may have been stopped just here.
     write_handout(assignment, track)
     return result
@@ -90,7 +96,11 @@ def is_built_in(bank: Bank, id: str) -> bool:
 
 
 def _regraded(
-    assignment: Assignment, file: PathLike | None, folder: PathLike | None, track: Track
+    assignment: Assignment,
+    file: PathLike | None,
+    folder: PathLike | None,
+    reopen: bool,
+    track: Track,
 ) -> Regraded:
     store, old, revision = assignment.store, assignment.plan, assignment.refresh()
     if file:
@@ -119,6 +129,8 @@ def _regraded(
             f"That lifts Canvas's LATE mark from {counted(stale, 'submission')}. To see who is "
             "still late, grade a new download under another name."
         )
+    if reopen or new.deadline != old.deadline:
+        corrections += _given_keys(assignment, reopen)
     changes, notes, reviews = [], [], 0
     for before, after in remark(assignment, assignment.directory.students, track):
         changes += _changes(assignment, before, after)
@@ -128,6 +140,15 @@ def _regraded(
     if (changes or reviews) and not edited:
         corrections.append("The rules of marking have changed since this work was graded.")
     return Regraded((*corrections, *notes), tuple(changes), assignment.awaiting_review())
+
+
+def _given_keys(assignment: Assignment, reopen: bool) -> Iterator[str]:
+    shut_out = [one for one in assignment.students if assignment.store.sitting(one).keys_shown]
+    for student in shut_out if reopen else ():
+        people.reopen(assignment, student)
+    if shut_out:
+        fate = "are taken again" if reopen else "are not taken, unless you add --reopen"
+        yield f"{counted(len(shut_out), 'student')} may have seen their keys. Their answers {fate}."
 
 
 def _update(assignment: Assignment, bank: Bank, id: str, track: Track) -> Iterator[str]:

@@ -43,14 +43,19 @@ def awaiting_review(
     assignment: Assignment, students: Collection[Student] | None = None
 ) -> list[Group]:
     """In the order of the paper. `students` limits it to theirs."""
-    cases, chosen = defaultdict(list), None if students is None else set(students)
     with assignment.reading():
-        order = [question.id for question in assignment.plan.questions]
-        for student in assignment.store.students_awaiting_review():
-            marks = assignment.marks_of(student) if chosen is None or student in chosen else None
-            for mark in marks.awaiting_review if marks else ():
-                label = assignment.label(mark.question, mark.part, mark.template)
-                cases[mark.question, mark.part, mark.review, label].append(Case(student, mark))
+        waiting = assignment.store.students_awaiting_review()
+        chosen = set(waiting if students is None else students)
+        return grouped(assignment, (student for student in waiting if student in chosen))
+
+
+def grouped(assignment: Assignment, students: Iterable[Student]) -> list[Group]:
+    """As `awaiting_review`, but in no transaction, so that a server can do other work meanwhile."""
+    cases, order = defaultdict(list), [question.id for question in assignment.plan.questions]
+    for marks in filter(None, map(assignment.marks_of, students)):
+        for mark in marks.awaiting_review:
+            label = assignment.label(mark.question, mark.part, mark.template)
+            cases[mark.question, mark.part, mark.review, label].append(Case(marks.student, mark))
     groups = [
         Group(*key[:3], tuple(sorted(found, key=lambda c: (c.mark.answer, c.student.id))), key[3])
         for key, found in cases.items()

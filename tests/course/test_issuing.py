@@ -107,3 +107,11 @@ def test_an_inserted_question_changes_no_number_and_takes_no_id(course, cli):
     assert "coin is number 3" in result.notes[0]
     assert "No mark would change" in cli("regrade", "quiz").output
     assert read_pack(Path("quiz")).questions == ("add", "seventh", "coin")
+
+
+def test_a_question_s_tolerance_replaces_one_that_the_template_works_out(course):
+    course.edit("bank/seventh.yaml", "k + 1/7}", "k + 1/7, tolerance: <<k/1000000>>}")
+    course.issue(questions="questions: [{template: seventh, tolerance: 1%}]")
+    with course.open() as quiz:
+        part = quiz.paper("s001").items[0].problem.parts[0]
+    assert part.check(str(course.values("s001")["k"] + 0.6)).status == "correct"

@@ -5,7 +5,8 @@ from fractions import Fraction
 
 import pytest
 
-from quizgen.course.marks import set_extension, solutions_to_withhold
+from quizgen.course.feedback import solutions_to_withhold
+from quizgen.course.marks import set_extension
 from quizgen.course.people import set_due, set_excused, set_extra_time, set_withdrawn
 from quizgen.course.review import override
 from quizgen.errors import QuizgenError

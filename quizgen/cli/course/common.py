@@ -36,7 +36,7 @@ def points_in(text: str) -> Fraction:
 def opened(folder: Path) -> Iterator["Assignment"]:
     """For a command that reads or changes marks: what was saved online is marked first."""
     from quizgen.course.assignment import open_assignment
-    from quizgen.course.marks import mark_saved_answers
+    from quizgen.course.online import mark_saved_answers
 
     with open_assignment(folder) as assignment:
         mark_saved_answers(assignment, progress)

@@ -6,7 +6,6 @@ import codecs
 import io
 import re
 import sys
-from collections.abc import Iterator
 from contextlib import ExitStack
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Literal
@@ -21,7 +20,7 @@ from quizgen.words import counted
 
 if TYPE_CHECKING:
     from quizgen.course.assignment import Assignment
-    from quizgen.course.roster.students import Student
+    from quizgen.course.feedback.content import Feedback
     from quizgen.export.term import TotalRule
 
 app = typer.Typer()
@@ -56,7 +55,7 @@ def feedback(
         bool | None,
         typer.Option(
             "--solutions/--no-solutions",
-            help="Keys and working. Default: only where no classmate can still hand it in.",
+            help="Keys and working. Default: only where nobody can still copy them.",
         ),
     ] = None,
 ) -> None:
@@ -80,6 +79,8 @@ def feedback(
             say(f"Wrote {counted(len(paths), 'page')} to {out}. Give each student only their own.")
         if solutions is None and (note := withheld_note(assignment)):
             say(note)
+        if solutions is not False:
+            say("Once a page has keys, grade holds its student's later work for you to accept.")
         if waiting := assignment.awaiting_review():
             say(f"Still awaiting review, and shown so: {counted(waiting, 'answer')}.")
 
@@ -89,21 +90,19 @@ def _write_zip(
 ) -> list[str]:
     from rich.console import Console
 
-    from quizgen.course.feedback import feedback_pages, feedback_text
+    from quizgen.course.feedback import feedback_markdown, feedback_page, feedback_pages
     from quizgen.export.feedback_zip import FeedbackZip
     from quizgen.terminal.text import show
 
-    def texts() -> Iterator[tuple[Student, str]]:
-        for student in filter(assignment.marks_of, progress(assignment.students, "Writing")):
-            text = io.StringIO()
-            console = Console(file=text, width=_TEXT_WIDTH, color_system=None)
-            show(console, feedback_text(assignment, student.id, solutions=solutions))
-            yield student, re.sub(r"(?m) +$", "", text.getvalue())
+    def as_text(feedback: Feedback) -> str:
+        text = io.StringIO()
+        show(Console(file=text, width=_TEXT_WIDTH, color_system=None), feedback_markdown(feedback))
+        return re.sub(r"(?m) +$", "", text.getvalue())
 
-    with assignment.reading():
-        archive = FeedbackZip(assignment, worksheet)
-        pages = feedback_pages(assignment, solutions=solutions, track=progress)
-        return archive.write(path, texts() if archive.takes_text else pages)
+    archive = FeedbackZip(assignment, worksheet)
+    form = as_text if archive.takes_text else feedback_page
+    pages = feedback_pages(assignment, solutions=solutions, form=form, track=progress)
+    return archive.write(path, pages)
 
 
 @app.command(

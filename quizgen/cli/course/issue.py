@@ -85,7 +85,7 @@ def key(
                 print(json.dumps(keys))
             print("}")
             return
-        from quizgen.course.keys import key_text
+        from quizgen.cli.course.key_text import key_text
         from quizgen.terminal.problem_view import show_problem
         from quizgen.terminal.text import make_console
 

@@ -96,6 +96,9 @@ def override(
         bool | None,
         typer.Option("--withdraw/--reinstate", help="They have left the course, or are back."),
     ] = None,
+    reopen: Annotated[
+        bool, typer.Option("--reopen", help="Take answers again, though they saw their keys.")
+    ] = False,
     clear: Annotated[
         bool, typer.Option("--clear", help="Take back an override or a decision from review.")
     ] = False,
@@ -107,10 +110,12 @@ def override(
     """
     from quizgen.course import people, review
 
-    arrangements = sum(given is not None for given in (due, extra_time, late, excuse, withdraw))
-    if (points is not None) + clear + bool(arrangements) != 1 or (due and late is not None):
+    has_times = due is not None or extra_time is not None
+    arrangements = has_times or reopen or (late, excuse, withdraw) != (None, None, None)
+    if (points is not None) + clear + arrangements != 1 or (due and late is not None):
         raise QuizgenError(
-            "Give one of --points, --clear, --due, --extra-time, --late, --excuse and --withdraw."
+            "Give one of --points, --clear, --due, --extra-time, --reopen, --late, --excuse and "
+            "--withdraw."
         )
     if arrangements and (question or part):
         raise QuizgenError("That is for all of a student's work, so give no question or part.")
@@ -119,6 +124,10 @@ def override(
     with opened(folder) as assignment, assignment.changing():
         who, before = assignment.student(student), assignment.marks_of(student)
         told = _set_times(assignment, who, due, extra_time, reason)
+        if reopen:
+            told.append(people.reopen(assignment, who))
+        elif has_times and (note := people.reopening_note(assignment, who)):
+            told.append(f"{note} To let them answer again, add --reopen.")
         if late is not None:
             review.set_lateness(assignment, student, late, reason=reason)
             told.append(

@@ -93,7 +93,7 @@ def _is_read_singly(assignment: Assignment, group: Group) -> bool:
 
 
 def _show(assignment: Assignment, case: Case) -> None:
-    from quizgen.course.keys import key_text
+    from quizgen.cli.course.key_text import key_text
 
     mark = case.mark
     part = assignment.problem(mark.variant).part(mark.part)

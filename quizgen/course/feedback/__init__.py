@@ -1,13 +1,17 @@
-"""Each student's marks, named mistakes and worked solutions, as a page or as text."""
+"""Each student's marks, named mistakes and worked solutions, as a page or as text.
+
+Others use the functions here. Those that are for students record who was given a key.
+"""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from pathlib import Path
 
 from quizgen.batch import spread
 from quizgen.course.assignment import Assignment, Track, untracked
 from quizgen.course.feedback.content import Feedback, feedback_for
-from quizgen.course.marks import solutions_to_withhold
+from quizgen.course.feedback.withholding import solutions_to_withhold
+from quizgen.course.online import OnlineSitting, note_keys_shown
 from quizgen.course.roster.students import Student
 from quizgen.errors import QuizgenError
 from quizgen.files import check_private, write_file
@@ -30,6 +34,14 @@ def feedback_of(
         return feedback_for(assignment, marks, solutions=solutions is not False, withheld=withheld)
 
 
+def feedback_online(assignment: Assignment, sitting: OnlineSitting) -> Feedback | None:
+    """What a server shows a student whose sitting has closed."""
+    feedback = feedback_of(assignment, sitting.student, None if sitting.may_see_keys else False)
+    if feedback and feedback.has_keys and not sitting.record.keys_shown:
+        note_keys_shown(assignment, [sitting.student])
+    return feedback
+
+
 def feedback_page(feedback: Feedback) -> str:
     """Self-contained HTML. To put feedback in another page, use body.html."""
     title = f"{feedback.title}: {feedback.student}"
@@ -37,9 +49,13 @@ def feedback_page(feedback: Feedback) -> str:
 
 
 def feedback_text(assignment: Assignment, student: str, *, solutions: bool | None = None) -> str:
-    """As Markdown with TeX."""
+    """For an instructor to read, as Markdown with TeX."""
     if not (feedback := feedback_of(assignment, student, solutions)):
         raise QuizgenError(f"{assignment.directory.get(student)} has no mark yet.")
+    return feedback_markdown(feedback)
+
+
+def feedback_markdown(feedback: Feedback) -> str:
     total = f"**{feedback.points}**{'' if feedback.is_final else ' so far'}"
     blocks = [
         f"# {escape(feedback.title)}",
@@ -61,26 +77,37 @@ def feedback_text(assignment: Assignment, student: str, *, solutions: bool | Non
 
 
 def feedback_pages(
-    assignment: Assignment, *, solutions: bool | None = None, track: Track = untracked
+    assignment: Assignment,
+    *,
+    solutions: bool | None = None,
+    form: Callable[[Feedback], str] = feedback_page,
+    track: Track = untracked,
 ) -> Iterator[tuple[Student, str]]:
-    """Each student who has a mark, with their page.
+    """Each student who has a mark, with their page. At its end it records who was given a key.
 
-    Unless `solutions` is True, a problem that a classmate can still hand in shows only its marks.
+    Unless `solutions` is True, a question that somebody can still copy shows only its marks.
     False leaves out every key and worked solution.
     """
+    given_keys = []
     with assignment.reading():
         withheld = set() if solutions else solutions_to_withhold(assignment)
 
-        def page_of(student: Student) -> tuple[Student, str]:
+        def page_of(student: Student) -> tuple[str, bool]:
             if not (marks := assignment.marks_of(student)):
-                return student, ""
+                return "", False
             shown = solutions is not False
-            return student, feedback_page(
-                feedback_for(assignment, marks, solutions=shown, withheld=withheld)
-            )
+            feedback = feedback_for(assignment, marks, solutions=shown, withheld=withheld)
+            return form(feedback), feedback.has_keys
 
-        pages = spread(page_of, track(assignment.students, "Writing"), len(assignment.students))
-        yield from ((student, page) for student, page in pages if page)
+        students = assignment.students
+        pages = spread(page_of, track(students, "Writing"), len(students))
+        for student, (page, has_keys) in zip(students, pages, strict=True):
+            given_keys += [student] if has_keys else []
+            if page:
+                yield student, page
+    # Nothing can be handed in to a read-only copy.
+    if given_keys and assignment.store.is_writable:
+        note_keys_shown(assignment, given_keys)
 
 
 def write_feedback(
@@ -107,13 +134,14 @@ def write_feedback(
 def withheld_note(assignment: Assignment) -> str:
     """Tells the instructor what feedback leaves out unless it is asked to, or is ""."""
     with assignment.reading():
-        unmarked = {student.id for student in assignment.missing()}
-        pages = {id for id, _ in solutions_to_withhold(assignment)} - unmarked
+        waiting = {id for id, _ in solutions_to_withhold(assignment)}
+        pages = waiting & assignment.store.ids_marked()
     if not pages:
         return ""
     return (
-        f"Solutions are left out of {counted(len(pages), 'page')}, where a classmate who can still "
-        "hand in has the same problem. Run this again once they cannot, or add --solutions."
+        f"Solutions are left out of {counted(len(pages), 'page')}, where the student is answering "
+        "online, or a classmate with the same key can still hand in. Run this again once they "
+        "cannot, or add --solutions."
     )
 
 

@@ -22,8 +22,8 @@ Tone = Literal["right", "partly", "wrong", "pending", ""]
 
 _LONGEST_ANSWER = 4000
 _WITHHELD = (
-    "*The solution and the comments on your answers are left out for now, because another student "
-    "who can still hand in has the same problem.*"
+    "*The solution and the comments on your answers are left out for now, because they would give "
+    "an answer away to somebody who can still hand in.*"
 )
 
 
@@ -64,16 +64,20 @@ class Feedback(NamedTuple):
     is_final: bool
     notes: tuple[str, ...]
     questions: tuple[QuestionFeedback, ...]
+    # Whether any question shows its keys.
+    has_keys: bool
 
 
 def feedback_for(
     assignment: Assignment, marks: Marks, *, solutions: bool, withheld: Collection[tuple[str, str]]
 ) -> Feedback:
     """A question that is `withheld`, by its student's id and its own, shows only its marks."""
-    questions, period = [], assignment.plan.deadline.period
-    for number, item in enumerate(assignment.paper(marks.student).items, 1):
-        is_open = (marks.student.id, item.question.id) in withheld
-        questions.append(_Teller(marks, item, number, period, solutions, is_open).question())
+    id, period = marks.student.id, assignment.plan.deadline.period
+    tellers = [
+        _Teller(marks, item, number, period, solutions, (id, item.question.id) in withheld)
+        for number, item in enumerate(assignment.paper(marks.student).items, 1)
+    ]
+    questions = tuple(teller.question() for teller in tellers)
     notes = []
     if marks.total is not None:
         notes.append(
@@ -90,7 +94,9 @@ def feedback_for(
     if any(part.on_paper for part in marks.parts):
         notes.append("Marks given on paper come with no answers, so read them beside your paper.")
     title, points = assignment.plan.title, _out_of(marks.points, marks.possible, is_final=True)
-    return Feedback(title, str(marks.student), points, not waiting, tuple(notes), tuple(questions))
+    has_keys = solutions and not all(teller.is_withheld for teller in tellers)
+    name = str(marks.student)
+    return Feedback(title, name, points, not waiting, tuple(notes), questions, has_keys)
 
 
 @dataclass
@@ -102,8 +108,7 @@ class _Teller:
     number: int
     period: str
     solutions: bool
-    # Whether a classmate can still hand in the same problem.
-    is_open: bool
+    is_withheld: bool
     # The label of the part under which each mistake, by its id, or each remark first stood.
     mistakes_told: dict[str, str] = field(default_factory=dict)
     remarks_told: set[str] = field(default_factory=set)
@@ -114,12 +119,12 @@ class _Teller:
         parts = tuple(
             self._part(f"{self.number}{part_label(k)}", *each) for k, each in enumerate(marked)
         )
-        closing, note = _WITHHELD if self.is_open else "", ""
-        if self.solutions and not self.is_open and problem.solution_with_plots:
+        closing, note = _WITHHELD if self.is_withheld else "", ""
+        if self.solutions and not self.is_withheld and problem.solution_with_plots:
             closing = f"**Worked solution**\n\n{problem.solution_with_plots}"
         whole = self.marks.questions.get(question.id)
         if whole and (whole.reason or not whole.on_paper):
-            reason = "" if self.is_open else whole.reason
+            reason = "" if self.is_withheld else whole.reason
             note = _with_reason("Your instructor set the mark for this whole question", reason)
         is_final = all(part.tone != "pending" for part in parts)
         return QuestionFeedback(
@@ -136,7 +141,7 @@ class _Teller:
         whole = self.marks.questions.get(mark.question)
         remarks = [] if whole else list(self._new(self._lateness(mark)))
         # A right answer is the key, and a comment such as "check the sign" leads to it.
-        if not self.is_open:
+        if not self.is_withheld:
             remarks += self._comments(label, part, mark)
             remarks += _key(part) if self.solutions else []
         # A total or a question's mark that a person set leaves nothing for a review to change.

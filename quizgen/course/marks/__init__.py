@@ -12,17 +12,13 @@ from quizgen.course.marks.recording import (
     set_extension,
 )
 from quizgen.course.marks.rehearsing import change_at_length
-from quizgen.course.marks.release import solutions_to_withhold
-from quizgen.course.marks.saved import mark_saved_answers
 
 __all__ = [
     "Receipt",
     "change_at_length",
     "count_stale_late_marks",
-    "mark_saved_answers",
     "record_hand_ins",
     "record_rulings",
     "remark",
     "set_extension",
-    "solutions_to_withhold",
 ]

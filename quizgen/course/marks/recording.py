@@ -11,8 +11,8 @@ from datetime import datetime
 from quizgen.batch import spread
 from quizgen.course.assignment import Assignment, Track, untracked
 from quizgen.course.deadline import Deadline
+from quizgen.course.marks.counting import due_for, in_order, is_stale, lateness
 from quizgen.course.marks.scoring import score
-from quizgen.course.marks.timing import due_for, in_order, is_stale, lateness
 from quizgen.course.roster.students import Student
 from quizgen.course.store import HandIn, Marks, PackedMarks, RecordedHandIn, Ruling, StudentFile
 from quizgen.render.characters import printable

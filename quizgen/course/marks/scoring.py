@@ -6,7 +6,7 @@ from fractions import Fraction
 
 from graders import Status
 from quizgen.course.assignment import Assignment, Item
-from quizgen.course.marks.timing import CountingAnswer, counting_answers
+from quizgen.course.marks.counting import CountingAnswer, counting_answers
 from quizgen.course.roster.students import Student
 from quizgen.course.store import (
     UNMARKED,
@@ -94,9 +94,9 @@ def _judged(
     item: Item,
     texts: Mapping[str, str],
     earlier: Mapping[str, str],
-    recorded: Mapping[str, Judgement],
+    recorded: dict[str, Judgement],
     decimal_comma: bool,
-) -> Mapping[str, Judgement]:
+) -> dict[str, Judgement]:
     def judge(answers: Mapping[str, str]) -> dict[str, Judgement]:
         results = item.problem.grade(answers, decimal_comma=decimal_comma).parts
         return {id: _judgement(result, item.problem.part(id)) for id, result in results.items()}

@@ -3,7 +3,7 @@
 Others use the names below.
 """
 
-from quizgen.course.answering import (
+from quizgen.course.online.answering import (
     AnswerField,
     Refusal,
     SittingClosed,
@@ -15,20 +15,22 @@ from quizgen.course.answering import (
     hand_in,
     is_checked,
     is_locked,
+    note_keys_shown,
     restart,
     results_of,
     save,
     stamp,
     start,
 )
-from quizgen.course.marks.saved import (
+from quizgen.course.online.saved import (
+    keep,
     mark_saved_answers,
     mark_sitting,
     mark_when_due,
     marks_as_checked,
     students_to_mark,
 )
-from quizgen.course.sitting import (
+from quizgen.course.online.sitting import (
     OnlineSitting,
     came_after_sitting,
     field_name,
@@ -51,11 +53,13 @@ __all__ = [
     "hand_in",
     "is_checked",
     "is_locked",
+    "keep",
     "mark_is_released",
     "mark_saved_answers",
     "mark_sitting",
     "mark_when_due",
     "marks_as_checked",
+    "note_keys_shown",
     "restart",
     "results_of",
     "save",

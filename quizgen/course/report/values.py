@@ -3,9 +3,9 @@
 import math
 from contextlib import suppress
 
-from graders import LONGEST_REFERENCE, MathsError, ReadError
+from graders import LONGEST_REFERENCE, MathsError, MathsReader, ReadError
 from graders.evaluate import Quantity, flatten
-from graders.syntax import Node, Scope, parse, read_answer, substitute
+from graders.syntax import Node, Scope, parse, substitute
 from quizgen.course.report.responses import ReportedPart
 from quizgen.problems.part import Part
 
@@ -30,7 +30,7 @@ def typed_values(response: ReportedPart) -> list[float]:
     part, reading = response.part, response.mark.reading.rpartition(" = ")[2]
     with suppress(ReadError):
         if response.mark.status == "invalid" and part.kind == "vector":
-            read = read_answer(response.mark.answer, part.rules.scope, lists=True)
+            read = MathsReader(part.rules.scope, lists=True).read(response.mark.answer)
             return _floats(read.sides[-1], part)
         if part.kind in ("interval", "set"):
             return _floats(part.rules.read(reading).sides[-1], part)

@@ -3,10 +3,13 @@
 Others use the names below. `quizgen.course.assignment` is the usual way in.
 """
 
-from quizgen.course.store.database import FILE_NAME
-from quizgen.course.store.queries import DealtVariant, PackedMarks, PackedProblem, Store
+from pathlib import Path
+
+from quizgen.course.store.migrations import MIGRATIONS
+from quizgen.course.store.problems import DealtVariant, PackedProblem, ProblemQueries
 from quizgen.course.store.records import (
     MISPLACED,
+    ONLINE,
     UNLABELLED,
     UNMARKED,
     HandIn,
@@ -18,19 +21,26 @@ from quizgen.course.store.records import (
     QuestionMark,
     RecordedHandIn,
     Ruling,
+    SavedAnswer,
+    SittingRecord,
     StudentFile,
 )
-from quizgen.course.store.sittings import SavedAnswer, SittingRecord
-from quizgen.database import StoreError
+from quizgen.course.store.work import Judgements, PackedMarks, WorkQueries
+from quizgen.errors import QuizgenError
+from quizgen.files import ASSIGNMENT_FILE
+
+FILE_NAME = ASSIGNMENT_FILE
 
 __all__ = [
     "FILE_NAME",
     "MISPLACED",
+    "ONLINE",
     "UNLABELLED",
     "UNMARKED",
     "DealtVariant",
     "HandIn",
     "Judgement",
+    "Judgements",
     "Marks",
     "PackedMarks",
     "PackedProblem",
@@ -43,6 +53,19 @@ __all__ = [
     "SavedAnswer",
     "SittingRecord",
     "Store",
-    "StoreError",
     "StudentFile",
 ]
+
+
+class Store(ProblemQueries, WorkQueries):
+    """Reads and writes an assignment's records. It marks nothing, and draws nothing."""
+
+    migrations = MIGRATIONS
+
+    def __init__(self, folder: Path, *, create: bool = False) -> None:
+        super().__init__(folder / ASSIGNMENT_FILE, create=create)
+        if not (create or self.is_issued):
+            self.close()
+            raise QuizgenError(
+                f"{folder} is not an issued assignment. Give the folder that quizgen issue wrote."
+            )

@@ -2,72 +2,48 @@
 
 import json
 import zlib
+from functools import cache
 from sqlite3 import Connection
 
+from quizgen.bank import Bank
 from quizgen.course.deadline import Deadline
-from quizgen.course.store.keys import lookup_keys, values_key
+from quizgen.course.store.file import compressed
+from quizgen.course.store.problems import PackedProblem
+from quizgen.course.store.students import lookup_keys
+from quizgen.problems.problem import Problem
+from quizgen.template import Template
 
 
-def _version_1(db: Connection) -> None:
-    for table in (
-        "settings (name TEXT PRIMARY KEY, value TEXT NOT NULL)",
-        "sources (template TEXT, name TEXT, content BLOB, PRIMARY KEY (template, name))",
-        "students (id TEXT PRIMARY KEY, name TEXT, code TEXT UNIQUE, identifiers TEXT)",
-        "variants (id INTEGER PRIMARY KEY, question TEXT, template TEXT, fingerprint TEXT,"
-        " shown BLOB, problem BLOB)",
-        "papers (student TEXT, question TEXT, variant INTEGER, PRIMARY KEY (student, question))"
-        " WITHOUT ROWID",
-        "submissions (id INTEGER PRIMARY KEY, student TEXT, digest TEXT, source TEXT, time TEXT,"
-        " marked_late INTEGER, received REAL, answers TEXT, UNIQUE (student, digest))",
-        "rulings (id INTEGER PRIMARY KEY, student TEXT, made REAL, ruling TEXT,"
-        " UNIQUE (student, id))",
-        "marks (student TEXT PRIMARY KEY, parts BLOB, total TEXT, reason TEXT, awaiting INTEGER)",
-    ):
-        db.execute(f"CREATE TABLE {table}")
-
-
-def _version_2(db: Connection) -> None:
-    """Adds holds, uploaders, sections, versions, the marker's own word, and indexes."""
-    for statement in (
-        "CREATE TABLE holds (student TEXT, source TEXT, reason TEXT, UNIQUE (student, source))",
-        "CREATE TABLE uploaders (student TEXT, lms TEXT, key TEXT, PRIMARY KEY (student, lms))",
-        "CREATE TABLE lookup (key TEXT, student TEXT, PRIMARY KEY (key, student)) WITHOUT ROWID",
-        "CREATE TABLE sittings (student TEXT PRIMARY KEY, mark_at REAL, state TEXT)",
-        "ALTER TABLE submissions ADD receipt TEXT DEFAULT ''",
-        "ALTER TABLE submissions ADD run INTEGER DEFAULT 0",
-        "ALTER TABLE submissions ADD due TEXT",
-        "ALTER TABLE submissions ADD amends TEXT DEFAULT ''",
-        "ALTER TABLE marks ADD judgements BLOB",
-        "ALTER TABLE marks ADD questions TEXT DEFAULT '{}'",
-        "ALTER TABLE students ADD sections TEXT DEFAULT '[]'",
-        "ALTER TABLE students ADD version TEXT DEFAULT ''",
-        "ALTER TABLE students ADD withdrawn INTEGER DEFAULT 0",
-        "CREATE INDEX students_by_version ON students (version)",
-        "ALTER TABLE variants RENAME TO old_variants",
-        "CREATE TABLE variants (id INTEGER PRIMARY KEY, question TEXT, template TEXT,"
-        " fingerprint TEXT, values_key TEXT, holders INTEGER, problem BLOB)",
-        "CREATE INDEX variants_by_fingerprint ON variants (question, template, fingerprint)",
-        "CREATE INDEX variants_by_holders ON variants (question, template, holders, fingerprint)",
-        "CREATE INDEX variants_by_values ON variants (values_key)",
-        "CREATE INDEX papers_by_variant ON papers (variant)",
-        "INSERT INTO settings VALUES ('revision', '\"\"'), ('roster_revision', '\"\"')",
-    ):
-        db.execute(statement)
-    for id, question, template, fingerprint, _, problem in db.execute("SELECT * FROM old_variants"):
-        key = values_key(template, json.loads(zlib.decompress(problem))["values"])
-        db.execute(
-            "INSERT INTO variants SELECT ?, ?, ?, ?, ?, count(*), ? FROM papers WHERE variant = ?",
-            (id, question, template, fingerprint, key, problem, id),
-        )
-    db.execute("DROP TABLE old_variants")
-    for id, name, code, identifiers in db.execute(
-        "SELECT id, name, code, identifiers FROM students"
-    ):
-        keys = lookup_keys([id, code, *json.loads(identifiers).values()], name)
+def _index_students(db: Connection) -> None:
+    for id, name, code, identifiers in db.execute("SELECT * FROM old_students"):
+        keys = lookup_keys([id, code, *json.loads(identifiers).values()], [name])
         db.executemany("INSERT INTO lookup VALUES (?, ?)", [(key, id) for key in keys])
-    for (plan,) in db.execute("SELECT value FROM settings WHERE name = 'plan'").fetchall():
-        if due := Deadline(**json.loads(plan)["deadline"]).time:
-            db.execute("UPDATE submissions SET due = ?", (due.isoformat(),))
+
+
+def _tag_keys(db: Connection) -> None:
+    @cache
+    def template(id: str) -> Template:
+        sources = db.execute("SELECT name, content FROM sources WHERE template = ?", [id])
+        return Bank(dict(sources))[id]
+
+    for variant, id, stored in db.execute("SELECT id, template, problem FROM variants"):
+        tags = PackedProblem.of(Problem.from_json(template(id), zlib.decompress(stored))).key_tags
+        db.executemany("INSERT INTO key_tags VALUES (?, ?)", [(variant, tag) for tag in tags])
+
+
+def _copy_submissions(db: Connection) -> None:
+    """Version 1 did not note which deadline a LATE mark spoke of, so it is taken as today's."""
+    for (plan,) in db.execute("SELECT value FROM settings WHERE name = 'plan'"):
+        due = Deadline(**json.loads(plan)["deadline"]).time
+        db.execute(
+            "INSERT INTO hand_ins SELECT id, student, digest, json_object('source', source,"
+            " 'answers', json(answers), 'time', time, 'marked_late', marked_late,"
+            " 'digest', digest, 'received', received, 'run', 0, 'due', ?) FROM submissions",
+            [due and due.isoformat()],
+        )
+
+
+def _add_judgements(db: Connection) -> None:
     for student, parts in db.execute("SELECT student, parts FROM marks").fetchall():
         update = "UPDATE marks SET judgements = ? WHERE student = ?"
         db.execute(update, (_judgements_in(parts), student))
@@ -90,7 +66,55 @@ def _judgements_in(parts: bytes) -> bytes:
         if reviewed:
             mark.pop("credit", None)
         judgements.setdefault(mark["question"], {})[mark["part"]] = mark
-    return zlib.compress(json.dumps(judgements).encode(), 1)
+    return compressed(json.dumps(judgements).encode())
 
 
-MIGRATIONS = (_version_1, _version_2)
+_VERSION_1 = (
+    "CREATE TABLE settings (name TEXT PRIMARY KEY, value TEXT NOT NULL)",
+    "CREATE TABLE sources (template TEXT, name TEXT, content BLOB, PRIMARY KEY (template, name))",
+    "CREATE TABLE students (id TEXT PRIMARY KEY, name TEXT, code TEXT UNIQUE, identifiers TEXT)",
+    "CREATE TABLE variants (id INTEGER PRIMARY KEY, question TEXT, template TEXT,"
+    " fingerprint TEXT, shown BLOB, problem BLOB)",
+    "CREATE TABLE papers (student TEXT, question TEXT, variant INTEGER,"
+    " PRIMARY KEY (student, question)) WITHOUT ROWID",
+    "CREATE TABLE submissions (id INTEGER PRIMARY KEY, student TEXT, digest TEXT, source TEXT,"
+    " time TEXT, marked_late INTEGER, received REAL, answers TEXT, UNIQUE (student, digest))",
+    "CREATE TABLE rulings (id INTEGER PRIMARY KEY, student TEXT, made REAL, ruling TEXT,"
+    " UNIQUE (student, id))",
+    "CREATE TABLE marks (student TEXT PRIMARY KEY, parts BLOB, total TEXT, reason TEXT,"
+    " awaiting INTEGER)",
+)
+_VERSION_2 = (
+    "INSERT INTO settings VALUES ('revision', '\"\"'), ('roster_revision', '\"\"')",
+    "UPDATE settings SET value = '\"\"' WHERE value = 'null'",
+    # Students
+    "ALTER TABLE students RENAME TO old_students",
+    "CREATE TABLE students (id TEXT PRIMARY KEY, version TEXT, withdrawn INTEGER, record TEXT)",
+    "INSERT INTO students SELECT id, '', 0, json_object('id', id, 'name', name, 'code', code,"
+    " 'identifiers', json(identifiers)) FROM old_students ORDER BY rowid",
+    "CREATE INDEX students_by_version ON students (version)",
+    "CREATE TABLE lookup (key TEXT, student TEXT, PRIMARY KEY (key, student)) WITHOUT ROWID",
+    _index_students,
+    "DROP TABLE old_students",
+    # Problems
+    "CREATE INDEX papers_by_variant ON papers (variant)",
+    "ALTER TABLE variants RENAME shown TO holders",
+    "UPDATE variants SET holders = (SELECT count(*) FROM papers WHERE variant = variants.id)",
+    "CREATE INDEX variants_by_fingerprint ON variants (question, template, fingerprint)",
+    "CREATE INDEX variants_by_holders ON variants (question, template, holders, fingerprint)",
+    "CREATE TABLE key_tags (variant INTEGER, tag BLOB, PRIMARY KEY (variant, tag)) WITHOUT ROWID",
+    "CREATE INDEX variants_by_key ON key_tags (tag)",
+    _tag_keys,
+    # Work and marks
+    "CREATE TABLE hand_ins (id INTEGER PRIMARY KEY AUTOINCREMENT, student TEXT, digest TEXT,"
+    " record TEXT, UNIQUE (student, digest))",
+    _copy_submissions,
+    "DROP TABLE submissions",
+    "CREATE TABLE holds (student TEXT, source TEXT, reason TEXT, UNIQUE (student, source))",
+    "CREATE TABLE uploaders (student TEXT, lms TEXT, key TEXT, PRIMARY KEY (student, lms))",
+    "CREATE TABLE sittings (student TEXT PRIMARY KEY, mark_at REAL, state TEXT)",
+    "ALTER TABLE marks ADD judgements BLOB",
+    "ALTER TABLE marks ADD questions TEXT DEFAULT '{}'",
+    _add_judgements,
+)
+MIGRATIONS = (_VERSION_1, _VERSION_2)

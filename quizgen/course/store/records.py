@@ -1,4 +1,4 @@
-"""What is stored about a student: what they handed in, what was ruled, and their marks."""
+"""What is stored of a student: what they handed in or typed, what was ruled, and their marks."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field
@@ -7,6 +7,7 @@ from fractions import Fraction
 from typing import Literal, NamedTuple, Self
 
 from quizgen.course.roster.students import Student
+from quizgen.problems.result import Diagnosed
 
 # The ids of a question and of one of its parts.
 PartPlace = tuple[str, str]
@@ -14,6 +15,8 @@ PartPlace = tuple[str, str]
 MISPLACED = "may belong to this blank part"
 UNLABELLED = "may belong to this part, which has no label or column"
 UNMARKED = "was left empty in the table of marks"
+# The source of the hand-ins that a server makes of saved answers.
+ONLINE = "online"
 
 
 class PartAnswer(NamedTuple):
@@ -73,6 +76,41 @@ class RecordedHandIn(HandIn):
 
 
 @dataclass(frozen=True)
+class SavedAnswer:
+    """What stands in one field online. Times are in seconds since 1970, by the server's clock."""
+
+    text: str = ""
+    time: float = 0
+    # The page that saved it, and how many saves that page had sent.
+    tab: str = ""
+    sequence: int = 0
+    # Whether it has yet to be recorded as a hand-in.
+    unmarked: bool = False
+    # With immediate feedback: each text that was checked, the latest last, and what they cost.
+    tries: tuple[str, ...] = ()
+    spent: int = 0
+    had_near_miss: bool = False
+
+
+@dataclass(frozen=True)
+class SittingRecord:
+    """A student's online work on an assignment, and when they could first see their keys."""
+
+    started: float | None = None
+    # When they last posted the whole form, which they may do again.
+    handed_in: float | None = None
+    # When they pressed Finish, or were given feedback with a key. No later answer is taken,
+    # whatever becomes of their deadline, until an instructor reopens the sitting.
+    keys_shown: float | None = None
+    # By the name of the field, QUESTION.PART.
+    answers: Mapping[str, SavedAnswer] = field(default_factory=dict)
+
+    @property
+    def finished(self) -> float | None:
+        return self.keys_shown
+
+
+@dataclass(frozen=True)
 class Ruling:
     """What an instructor said. The latest of a kind, for the same place, stands.
 
@@ -105,7 +143,7 @@ class Ruling:
 
 @dataclass(frozen=True)
 class StudentFile:
-    """All that a student's marks derive from, besides their keys. It is only ever added to."""
+    """All that a student's marks derive from, besides their keys."""
 
     hand_ins: tuple[RecordedHandIn, ...] = ()
     rulings: tuple[Ruling, ...] = ()
@@ -137,36 +175,13 @@ class StudentFile:
         return any(ruling.kind == "paper" for ruling in self.standing)
 
 
-@dataclass(frozen=True)
-class Judgement:
-    """The marker's word on one answer, before rulings and lateness. See `PartMark`."""
+@dataclass(frozen=True, kw_only=True)
+class Judgement(Diagnosed):
+    """The marker's word on one answer, before rulings and lateness."""
 
+    # The share of the part's points that the answer earned.
     credit: Fraction = Fraction(0)
-    status: str = "blank"
-    reading: str = ""
-    explanations: tuple[tuple[str, ...], ...] = ()
-    diagnosis: str = ""
-    advice: str = ""
-    followed: bool = False
-    near_miss: bool = False
-    review: str = ""
-
-
-@dataclass(frozen=True)
-class PartMark:
-    """The mark for one part. Points are in the assignment's scale, with its weights applied."""
-
-    question: str
-    part: str
-    # The template that the student drew. `variant` is the same for identical problems.
-    template: str
-    variant: int
-    possible: Fraction
-    # The share of `possible` that the answer earned, after any review or override.
-    credit: Fraction = Fraction(0)
-    # As it was typed. Students' text is not safe to print as it is.
-    answer: str = ""
-    # correct, incorrect, invalid, undecided or blank: the grader's word, whatever a person decided.
+    # correct, incorrect, invalid, undecided or blank, whatever a person then decides.
     status: str = "blank"
     reading: str = ""
     # Each is one mistake or a pair that gives this answer. Several are a tie.
@@ -180,6 +195,20 @@ class PartMark:
     near_miss: bool = False
     # Why a person must look at this answer, or "".
     review: str = ""
+
+
+@dataclass(frozen=True)
+class PartMark(Judgement):
+    """The mark for one part, after any review or override, in the assignment's own points."""
+
+    question: str
+    part: str
+    # The template that the student drew. `variant` is the same for identical problems.
+    template: str
+    variant: int
+    possible: Fraction
+    # As it was typed. Students' text is not safe to print as it is.
+    answer: str = ""
     # The reason for a mark that a person set or decided, or "".
     decided: str = ""
     # Days or hours late, and the share of the earned points that this loses.
@@ -191,10 +220,6 @@ class PartMark:
     @property
     def points(self) -> Fraction:
         return self.possible * self.credit * (1 - self.penalty)
-
-    @property
-    def mistakes(self) -> tuple[str, ...]:
-        return tuple(dict.fromkeys(id for together in self.explanations for id in together))
 
 
 @dataclass(frozen=True)

@@ -8,12 +8,12 @@ from quizgen.course.issuing import issue
 from quizgen.course.marks import record_hand_ins
 from quizgen.course.regrading import regrade
 from quizgen.course.roster.students import Person
-from quizgen.course.store import HandIn, PartAnswer, database
+from quizgen.course.store import HandIn, PartAnswer, Store
 
 
 @pytest.fixture
 def server(issued, monkeypatch):
-    monkeypatch.setattr(database, "_SECONDS_TO_WAIT", 0)
+    monkeypatch.setattr(Store, "seconds_to_wait", 0)
     with open_assignment("quiz", served=True) as quiz:
         yield quiz
 

@@ -24,7 +24,7 @@ def test_a_newer_or_damaged_store_is_refused(issued):
     with pytest.raises(QuizgenError, match="newer quizgen"):
         issued.open()
     issued.write("quiz/assignment.sqlite", "not a database" * 20)
-    with pytest.raises(QuizgenError, match=r"assignment\.sqlite: file is not a database"):
+    with pytest.raises(QuizgenError, match=r"sqlite is damaged: file is not a database"):
         issued.open()
     with pytest.raises(QuizgenError, match="not an issued assignment"):
         open_assignment("bank")
@@ -37,8 +37,8 @@ def test_a_newer_or_damaged_store_is_refused(issued):
         "marks.parts",
         "marks.judgements",
         "variants.problem",
-        "students.identifiers",
-        "submissions.answers",
+        "students.record",
+        "hand_ins.record",
         "rulings.ruling",
     ],
 )

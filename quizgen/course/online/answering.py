@@ -5,17 +5,19 @@ Each is one transaction, so two tabs, or two processes of a server, cannot race 
 
 import hashlib
 import time
-from collections.abc import Collection, Iterator, Mapping
+from collections.abc import Collection, Iterable, Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
+from datetime import UTC, datetime
 from typing import Literal, NamedTuple
 
 from graders import ReadError, Rules, Status
 from quizgen.course.assignment import Assignment, Item, Paper
-from quizgen.course.marks.saved import keep, mark_sitting
+from quizgen.course.marks import record_hand_ins
+from quizgen.course.online.saved import keep, mark_sitting
+from quizgen.course.online.sitting import OnlineSitting, field_name, sitting_of
 from quizgen.course.roster.students import Student
-from quizgen.course.sitting import OnlineSitting, field_name, sitting_of
-from quizgen.course.store import SavedAnswer
+from quizgen.course.store import ONLINE, HandIn, SavedAnswer
 from quizgen.errors import QuizgenError
 from quizgen.problems.part import Part
 from quizgen.problems.result import PartResult
@@ -108,8 +110,7 @@ def save(
         late, olds = sitting.lateness(sitting.now), sitting.record.answers
         earlier = [n for n in sitting.unmarked if late and sitting.lateness(olds[n].time) < late]
         mark_sitting(assignment, sitting, changed.keys() & earlier)
-        record = replace(sitting.record, answers={**olds, **changed})
-        return keep(assignment, sitting, record), refusals
+        return keep(assignment, sitting, answers={**olds, **changed}), refusals
 
 
 def hand_in(assignment: Assignment, student: Student, now: float | None = None) -> None:
@@ -120,9 +121,8 @@ def hand_in(assignment: Assignment, student: Student, now: float | None = None) 
         for name, answer in sitting.record.answers.items():
             if answer.text and answer.time < sitting.now and not is_late:
                 answers[name] = replace(answer, time=sitting.now, unmarked=True)
-        record = replace(sitting.record, handed_in=sitting.now, answers=answers)
-        sitting = keep(assignment, sitting, record)
-    mark_sitting(assignment, sitting)
+        sitting = keep(assignment, sitting, handed_in=sitting.now, answers=answers)
+    _mark_sheet(assignment, sitting)
 
 
 def finish(assignment: Assignment, student: Student, now: float | None = None) -> None:
@@ -130,15 +130,36 @@ def finish(assignment: Assignment, student: Student, now: float | None = None) -
     with _answering(assignment, student, now) as sitting:
         if not sitting.may_finish:
             raise QuizgenError("Marks are shown after the due time.")
-        sitting = keep(assignment, sitting, replace(sitting.record, finished=sitting.now))
+        sitting = keep(assignment, sitting, keys_shown=sitting.now)
+    _mark_sheet(assignment, sitting)
+
+
+def _mark_sheet(assignment: Assignment, sitting: OnlineSitting) -> None:
+    """An empty sheet that is handed in scores 0, where one that is only opened has no mark."""
     mark_sitting(assignment, sitting)
+    if not assignment.store.is_marked(sitting.student.id):
+        empty = HandIn(ONLINE, (), datetime.fromtimestamp(sitting.now, UTC))
+        record_hand_ins(assignment, [(sitting.student, empty)])
 
 
 def restart(assignment: Assignment, student: Student) -> None:
     """For staff: a new clock, from when the student next opens it. Answers and attempts stay."""
     with assignment.changing():
-        sitting = sitting_of(assignment, student)
-        keep(assignment, sitting, replace(sitting.record, started=None, finished=None))
+        keep(assignment, sitting_of(assignment, student), started=None)
+
+
+def note_keys_shown(assignment: Assignment, students: Iterable[Student]) -> None:
+    """Ends these students' sittings for good. One who is answering keeps the time that they had."""
+    with assignment.changing():
+        for student in students:
+            sitting = sitting_of(assignment, student)
+            moment = sitting.now
+            if sitting.phase == "open" and sitting.terms.time_limit:
+                moment = sitting.ends
+            elif sitting.phase == "open" and not sitting.is_past_due:
+                moment = sitting.late_from
+            if not sitting.record.keys_shown:
+                keep(assignment, sitting, keys_shown=moment)
 
 
 def check(
@@ -155,7 +176,7 @@ def check(
             if new := _tried(sitting, field):
                 answers = {**sitting.record.answers, name: new}
                 sitting = replace(sitting, record=replace(sitting.record, answers=answers))
-        sitting = keep(assignment, sitting, sitting.record)
+        sitting = keep(assignment, sitting)
         checked = [name for name in fields if is_checked(sitting.answer(name))]
         mark_sitting(assignment, sitting, checked)
 
@@ -239,7 +260,7 @@ def _answering(
     with assignment.changing():
         sitting = sitting_of(assignment, student, now)
         if sitting.phase == "ready":
-            sitting = keep(assignment, sitting, replace(sitting.record, started=now))
+            sitting = keep(assignment, sitting, started=now)
         if sitting.phase == "waiting":
             raise SittingClosed("This assignment is not open yet.")
         if sitting.phase == "closed":

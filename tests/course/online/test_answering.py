@@ -2,22 +2,25 @@
 
 import random
 import threading
+import time
 from concurrent.futures import ThreadPoolExecutor
 from datetime import UTC, datetime
 from math import inf
 
 import pytest
 
-from quizgen.course import answering
-from quizgen.course.answering import SittingClosed, Typed
-from quizgen.course.marks import mark_saved_answers, record_hand_ins, record_rulings
-from quizgen.course.marks.saved import marks_as_checked
-from quizgen.course.people import set_due
+from quizgen.course.feedback import feedback_online, feedback_pages
+from quizgen.course.marks import record_hand_ins, record_rulings
+from quizgen.course.online import answering, mark_saved_answers
+from quizgen.course.online.answering import SittingClosed, Typed
+from quizgen.course.online.saved import marks_as_checked
+from quizgen.course.online.sitting import came_after_sitting, mark_is_released, sitting_of
+from quizgen.course.people import set_due, set_extra_time
 from quizgen.course.regrading import regrade
-from quizgen.course.sitting import came_after_sitting, mark_is_released, sitting_of
 from quizgen.course.store import HandIn, PartAnswer, Ruling
 
 DUE = "due: 2031-03-29 12:00\ntimezone: Europe/Berlin\n"
+PAST = "due: 2020-03-02 12:00\ntimezone: UTC\n"
 HOUR, DAY = 3600, 86400
 # The first late instant: 12:01 in Berlin. The clocks go forward in the night after.
 LATE = datetime(2031, 3, 29, 11, 1, tzinfo=UTC).timestamp()
@@ -81,14 +84,92 @@ def test_each_answer_is_as_late_as_its_own_save_and_a_stray_key_makes_none_late(
     assert course.points() == {"s001": 2 + 4 + 3}
 
 
-def test_an_extension_reopens_a_finished_sitting(course):
-    course.issue(DUE + "late: 10%")
+@pytest.mark.parametrize("pressed_finish", [True, False])
+def test_no_extra_time_lets_in_one_who_has_seen_their_keys_until_it_is_reopened(
+    course, cli, pressed_finish
+):
+    course.issue(PAST + "late: 10%\ntime_limit: 1 hour")
     with course.open() as quiz:
         desk = Desk(quiz)
-        answering.finish(quiz, desk.student, LATE + 1)
-        assert desk.at(LATE + 2).phase == "closed"
-        set_due(quiz, "s001", "2031-04-05 12:00")
-        assert desk.at(LATE + 2).phase == "open"
+        desk.save({"add.sum": "1"}, time.time() - (0 if pressed_finish else 2 * HOUR))
+        if pressed_finish:
+            answering.finish(quiz, desk.student)
+        mark_saved_answers(quiz)
+        assert feedback_online(quiz, desk.at(None)).has_keys
+        course.edit("quiz.yaml", "2020-03-02", "2098-03-02")
+        assert "1 student may have seen their keys" in cli("regrade", "quiz", "--apply").output
+        for more in (("--due", "2099-01-01"), ("--extra-time", "5 hours")):
+            assert "add --reopen" in cli("override", "quiz", "s001", *more).output
+        answering.restart(quiz, desk.student)
+        with pytest.raises(SittingClosed):
+            desk.save({"add.sum": "2"}, None)
+        assert "may answer again" in cli("override", "quiz", "s001", "--reopen").output
+        assert desk.save({"add.sum": "2"}, None) == {}
+
+
+def test_an_extension_lets_in_one_who_was_shown_no_key(course):
+    course.issue(PAST + "versions: 1")
+    with course.open() as quiz:
+        desk = Desk(quiz)
+        desk.save({"add.sum": "1"}, datetime(2020, 3, 1, tzinfo=UTC).timestamp())
+        mark_saved_answers(quiz)
+        assert not feedback_online(quiz, desk.at(None)).has_keys
+        set_due(quiz, "s001", "2099-01-01")
+        assert desk.at(None).phase == "open"
+
+
+def test_a_regrade_can_reopen_the_whole_class(issued):
+    with issued.open() as quiz:
+        desk = Desk(quiz)
+        answering.finish(quiz, desk.student)
+        for apply, phase in ((False, "closed"), (True, "open")):
+            assert "taken again" in regrade(quiz, reopen=True, apply=apply).corrections[0]
+            assert desk.at(None).phase == phase
+
+
+def test_written_feedback_neither_answers_nor_ends_a_sitting_that_is_under_way(course):
+    course.issue("time_limit: 1 hour")
+    with course.open() as quiz:
+        desk = Desk(quiz)
+        desk.save({"add.sum": "1"}, None)
+        mark_saved_answers(quiz)
+        ends = desk.at(None).ends
+        for solutions in (None, True):
+            [(_, page)] = feedback_pages(quiz, solutions=solutions)
+            assert ("The key" in page) == bool(solutions) and desk.at(None).ends == ends
+        set_extra_time(quiz, "s001", "50%")
+        assert desk.at(None).ends == ends
+
+
+def test_solutions_that_are_asked_for_end_a_sitting_that_has_no_end(issued):
+    with issued.open() as quiz:
+        desk = Desk(quiz)
+        answering.hand_in(quiz, desk.student)
+        for solutions, phase in ((None, "open"), (True, "closed")):
+            assert list(feedback_pages(quiz, solutions=solutions))
+            assert desk.at(None).phase == phase
+
+
+@pytest.mark.parametrize("press", [answering.hand_in, answering.finish])
+def test_an_empty_sheet_scores_zero_once_it_is_handed_in(course, press):
+    course.issue(DUE + "late: 50%")
+    with course.open() as quiz:
+        desk = Desk(quiz)
+        answering.start(quiz, desk.student, LATE - 1)
+        mark_saved_answers(quiz)
+        assert course.points() == {}
+        press(quiz, desk.student, LATE + 1)
+        assert course.points() == {"s001": 0}
+        if press is answering.hand_in:
+            desk.save({"add.sum": course.right("s001")["sum"]}, LATE + 2)
+            mark_saved_answers(quiz)
+            assert course.points() == {"s001": 1}
+
+
+def test_an_answer_file_left_blank_scores_zero(issued):
+    issued.hand_in("s001", sum="", double="", value="")
+    issued.grade(issued.write("bare.txt", issued.text("s002").partition("\n[")[0]))
+    assert issued.points() == {"s001": 0, "s002": 0}
 
 
 def test_work_handed_in_by_file_is_released_where_there_is_no_due_time(issued):

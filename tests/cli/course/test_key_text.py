@@ -1,7 +1,7 @@
 import pytest
 
 from quizgen.bank import load_bank
-from quizgen.course.keys import key_text
+from quizgen.cli.course.key_text import key_text
 
 
 # The decimals are from bc, and from R's pnorm.

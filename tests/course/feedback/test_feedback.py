@@ -93,7 +93,7 @@ parts:
 
 def test_a_mistake_is_told_once_and_a_total_under_review_is_not_final(course):
     course.write("bank/chain.yaml", CHAIN)
-    course.issue(questions="questions: [{template: chain, title: none}]")
+    course.issue(questions="questions: [{template: chain, title: none}]", roster="login\ns001")
     a = course.values("s001")["a"]
     answers = {"one": a - 700, "two": 2 * (a - 700), "three": 6 * (a - 700), "why": "*No* idea"}
     rows = [["s001", "chain", *answer] for answer in answers.items()]
@@ -123,7 +123,7 @@ def test_parts_keep_their_verdicts_when_a_whole_question_is_overridden(issued, c
         assert shown.count("Good working") == 1 and "Partly right" not in shown
         assert shown.count("Correct.") == 2 and "5 of 6" in shown and "9 of 10" in shown
     with issued.open() as quiz:
-        outcomes = [each.value for part in class_report(quiz).parts for each in part.outcomes]
+        outcomes = [each.words for part in class_report(quiz).parts for each in part.outcomes]
     assert outcomes == ["right", "other wrong answer", "right"]
 
 
@@ -149,3 +149,28 @@ def test_no_page_has_a_name_that_windows_reserves(course):
     with course.open() as quiz:
         [path] = write_feedback(quiz, Path("out"))
     assert path.name.startswith("_aux-")
+
+
+@pytest.mark.parametrize(
+    ("options", "is_held"),
+    [("", True), ("--zip back.zip", True), ("--no-solutions", False), ("--student s001", False)],
+)
+def test_work_that_comes_after_written_keys_is_held_until_reopened(issued, cli, options, is_held):
+    issued.hand_in("s001", "first.txt", value="1")
+    assert cli("feedback", "quiz", *options.split()).exit_code == 0
+    assert issued.fates("first.txt") == ["duplicate"]
+    issued.hand_in("s001")
+    issued.hand_in("s002", "other.txt")
+    assert issued.points() == {"s001": 6 if is_held else 10, "s002": 10}
+    cli("override", "quiz", "s001", "--reopen")
+    issued.grade("answers.txt")
+    assert issued.points()["s001"] == 10
+
+
+def test_work_from_before_the_written_keys_is_graded_after_them(course, cli):
+    course.issue("due: 2020-03-02 12:00\ntimezone: UTC")
+    course.hand_in("s001", value="1")
+    cli("feedback", "quiz")
+    for stamp, fate in (("2099-03-01", "held"), ("2020-03-01", "graded")):
+        name = f"Quiz 2_s001_attempt_{stamp}-12-00-00_answers.txt"
+        assert course.fates(course.zip({name: course.text("s001")})) == [fate]

@@ -10,14 +10,15 @@ from dataclasses import replace
 from datetime import UTC, datetime
 from itertools import islice
 from math import inf
+from typing import Any
 
 from quizgen.course.assignment import Assignment, Track, untracked
+from quizgen.course.marks.counting import counting_answers, in_order
 from quizgen.course.marks.recording import record_hand_ins
 from quizgen.course.marks.scoring import score
-from quizgen.course.marks.timing import ONLINE, counting_answers, in_order
+from quizgen.course.online.sitting import OnlineSitting, field_name, sitting_of
 from quizgen.course.roster.students import Student
-from quizgen.course.sitting import OnlineSitting, field_name, sitting_of
-from quizgen.course.store import HandIn, Marks, PartAnswer, SittingRecord
+from quizgen.course.store import ONLINE, HandIn, Marks, PartAnswer
 
 _PAUSE_SECONDS = 300
 # Few enough that a server's saves hardly wait for the write.
@@ -37,15 +38,17 @@ def students_to_mark(assignment: Assignment, by: float = inf) -> list[Student]:
     return list(filter(None, map(store.student_by_id, store.ids_to_mark(by))))
 
 
-def mark_when_due(assignment: Assignment, student: Student) -> None:
+def mark_when_due(assignment: Assignment, student: Student) -> OnlineSitting:
     """As `mark_sitting`, but it leaves any answer that the student could still check at a cost."""
     sitting = sitting_of(assignment, student)
-    if sitting.phase == "closed" or not sitting.is_immediate:
-        mark_sitting(assignment, sitting)
-    else:
+    if not sitting.unmarked:
+        return sitting
+    if sitting.may_check:
+        # Storing it again puts off the next look.
         with assignment.changing():
-            sitting = sitting_of(assignment, student)
-            keep(assignment, sitting, sitting.record)
+            return keep(assignment, sitting_of(assignment, student))
+    mark_sitting(assignment, sitting)
+    return sitting_of(assignment, student)
 
 
 def mark_sitting(
@@ -66,7 +69,7 @@ def _mark(assignment: Assignment, work: Sequence[tuple[OnlineSitting, Collection
             for field in fields:
                 if answers[field].time == sitting.answer(field).time:
                     answers[field] = replace(answers[field], unmarked=False)
-            keep(assignment, latest, replace(latest.record, answers=answers))
+            keep(assignment, latest, answers=answers)
             _drop_replaced(assignment, sitting.student)
 
 
@@ -90,7 +93,7 @@ def marks_as_checked(assignment: Assignment, student: Student) -> Marks | None:
     A command marks all that is saved, and that total would tell of the unchecked answers for free.
     """
     sitting = sitting_of(assignment, student)
-    if sitting.phase == "closed" or not sitting.is_immediate:
+    if not sitting.may_check:
         return assignment.marks_of(student)
 
     def as_checked(hand_in: HandIn) -> Iterator[PartAnswer]:
@@ -111,9 +114,10 @@ def marks_as_checked(assignment: Assignment, student: Student) -> Marks | None:
     return score(assignment, student, told, file)[0]
 
 
-def keep(assignment: Assignment, sitting: OnlineSitting, record: SittingRecord) -> OnlineSitting:
-    """Stores a sitting's new record. Call it inside the transaction that read the old one."""
-    sitting = replace(sitting, record=record, elsewhere=False)
+def keep(assignment: Assignment, sitting: OnlineSitting, **changes: Any) -> OnlineSitting:
+    """Stores changes to a sitting's record. Call it inside the transaction that read the record."""
+    record = replace(sitting.record, **changes)
+    sitting = replace(sitting, record=record, elsewhere=sitting.elsewhere and not record.answers)
     mark_at = min(sitting.now + _PAUSE_SECONDS, sitting.ends) if sitting.unmarked else None
     assignment.store.set_sitting(sitting.student, record, mark_at)
     return sitting
@@ -125,7 +129,7 @@ def _drop_replaced(assignment: Assignment, student: Student) -> None:
     later: set[tuple[str, str, int]] = set()
     replaced = set()
     for hand_in in reversed(in_order(file, deadline)):
-        if hand_in.source == ONLINE:
+        if hand_in.source == ONLINE and hand_in.answers:
             late = deadline.periods_late(hand_in.time, None, file.extension)
             places = {(answer.question, answer.part, late) for answer in hand_in.answers}
             if places <= later:

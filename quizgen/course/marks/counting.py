@@ -7,10 +7,14 @@ from math import inf
 from typing import NamedTuple
 
 from quizgen.course.deadline import Deadline
-from quizgen.course.store import MISPLACED, PartAnswer, PartPlace, RecordedHandIn, StudentFile
-
-# The source of the hand-ins that a server makes of saved answers.
-ONLINE = "online"
+from quizgen.course.store import (
+    MISPLACED,
+    ONLINE,
+    PartAnswer,
+    PartPlace,
+    RecordedHandIn,
+    StudentFile,
+)
 
 
 class CountingAnswer(NamedTuple):
@@ -52,8 +56,7 @@ def in_order(file: StudentFile, deadline: Deadline) -> list[RecordedHandIn]:
 def due_for(file: StudentFile, deadline: Deadline) -> datetime | None:
     """The student's own deadline, or else that of the class."""
     due = max(filter(None, (deadline.time, file.extension)), key=deadline.instant, default=None)
-    # Without the assignment's zone, so that correcting the zone does not count as moving it.
-    return due.replace(tzinfo=None) if due and due.tzinfo is deadline.zone else due
+    return due and deadline.as_stated(due)
 
 
 def is_stale(hand_in: RecordedHandIn, due: datetime | None, deadline: Deadline) -> bool:

@@ -1,67 +1,24 @@
-"""Adds students to an assignment, one or a class, and recognises those who are already in it."""
+"""Recognises, in a new roster, the students whose login, email or name has changed."""
 
 from collections import Counter, defaultdict
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
 from itertools import count
 
-from quizgen.course.assignment import Assignment, Track, untracked
-from quizgen.course.dealing import Dealer
 from quizgen.course.roster.students import (
     CANVAS,
-    LOGIN,
     NUMBER,
     OTHER,
     Directory,
     Person,
     Student,
-    name_key,
+    name_words,
     normalise,
     spellings,
 )
 from quizgen.errors import QuizgenError
 
 _PLACEHOLDERS = {"0", "-", "?", "n/a", "na", "none"}
-_IF_ONE = 'If they are one person, add a column "id" that has {0} on this row.'
-_IF_TWO = "If they are two, list both, with identifiers that differ."
-
-
-def enrol(
-    assignment: Assignment, people: Sequence[Person], track: Track = untracked
-) -> list[tuple[Student, bool]]:
-    """The student that each person is, and whether they are new. New ones get their problems.
-
-    The others keep their id, problems and marks, and answer to new identifiers as well as old.
-    """
-    store = assignment.store
-    with assignment.changing():
-        identifiers = [text for person in people for text in person.identifiers.values()]
-        known = Directory(store.students_like(identifiers, [person.name for person in people]))
-        matches = matched(people, known)
-        newcomers = [person for person, match in zip(people, matches, strict=True) if not match]
-        claims = Counter(text for person in newcomers for text in _texts(person))
-        claims.update(text for student in known.students for text in _texts(student))
-        ids, dealer = {normalise(student.id) for student in known.students}, Dealer(assignment)
-
-        def is_taken(code: str) -> bool:
-            return normalise(code) in claims or bool(store.students_like([code]))
-
-        enrolled = []
-        for person, match in zip(people, matches, strict=True):
-            if match:
-                student = updated(match, person)
-                if vars(student) != vars(match):
-                    store.set_student(student)
-            else:
-                id = _free_id(person, ids, claims)
-                ids.add(normalise(id))
-                code, sections = dealer.code(id, is_taken), person.sections or ()
-                version = dealer.next_version(sections)
-                student = Student(id, person.name, code, person.identifiers, sections, version)
-                store.set_student(student)
-            enrolled.append((student, not match))
-        dealer.deal([student for student, is_new in enrolled if is_new], track)
-    return enrolled
 
 
 def matched(people: Sequence[Person], known: Directory) -> list[Student | None]:
@@ -113,8 +70,7 @@ def _changed(
 def _agrees(person: Person, student: Student) -> bool:
     """Whether their numbers and names allow two who share an identifier to be one."""
     numbers = _numbers_agree(person, student)
-    names = (name.replace(",", " ").split() for name in (person.name, student.name))
-    shorter, longer = sorted((set(map(name_key, words)) for words in names), key=len)
+    shorter, longer = sorted(map(name_words, (person.name, student.name)), key=len)
     # With the same number, a surname may have changed. Without one, it may be a relative.
     return all(numbers) and (shorter <= longer or bool(numbers and shorter & longer))
 
@@ -132,7 +88,8 @@ def _ambiguous(person: Person, student: Student, relation: str) -> QuizgenError:
     issued = Person(student.name, student.identifiers)
     return QuizgenError(
         f"The row {person} {relation} {issued}, who was issued before. "
-        f"{_IF_ONE.format(student.id)} {_IF_TWO}"
+        f'If they are one person, add a column "id" that has {student.id} on this row. '
+        "If they are two, list both, with identifiers that differ."
     )
 
 
@@ -151,19 +108,10 @@ def updated(student: Student, person: Person) -> Student:
     return replace(student, name=name, identifiers=identifiers, sections=sections)
 
 
-def _free_id(person: Person, ids: set[str], claims: Mapping[str, int]) -> str:
-    """The login, or else the first identifier, unless somebody else has that too."""
-    kinds = sorted(person.identifiers, key=lambda kind: (kind == CANVAS, kind != LOGIN))
-    texts = [person.identifiers[kind] for kind in kinds]
-    if not (free := [text for text in texts if normalise(text) not in ids]):
-        raise QuizgenError(f'Two students on the roster are both "{texts[0]}". Tell them apart.')
-    return min(free, key=lambda text: claims[normalise(text)] > 1)
-
-
 def _clues(one: Person | Student) -> set[str]:
-    return {spellings(text)[-1] for text in _texts(one)} - _PLACEHOLDERS
+    return {spellings(text)[-1] for text in identifiers_of(one)} - _PLACEHOLDERS
 
 
-def _texts(one: Person | Student) -> set[str]:
+def identifiers_of(one: Person | Student) -> set[str]:
     """Canvas's own number is left out, since it may equal another student's number by chance."""
     return {normalise(text) for kind, text in one.identifiers.items() if not kind.endswith(CANVAS)}

@@ -5,17 +5,17 @@ Everything here follows from the stored records and the clock, so nothing has to
 
 import time
 from dataclasses import dataclass
-from datetime import UTC, datetime, timedelta
+from datetime import UTC, datetime
 from fractions import Fraction
 from functools import cached_property
-from math import ceil, inf
+from math import inf
 from typing import Literal
 
 from quizgen.course.assignment import Assignment
-from quizgen.course.deadline import Terms, read_policy
+from quizgen.course.deadline import Terms
 from quizgen.course.plan import Plan
 from quizgen.course.roster.students import Student
-from quizgen.course.store import HandIn, SavedAnswer, SittingRecord
+from quizgen.course.store import ONLINE, HandIn, SavedAnswer, SittingRecord, StudentFile
 
 # Before the assignment opens, before the student opens it, while they can answer, and after.
 Phase = Literal["waiting", "ready", "open", "closed"]
@@ -40,28 +40,17 @@ class OnlineSitting:
     @cached_property
     def ends(self) -> float:
         """The first instant at which no answer is taken."""
-        record, limit, ends = self.record, self.terms.time_limit, self._last_chance()
-        if limit and record.started is not None:
-            ends = min(ends, record.started + limit.total_seconds())
-        # They have seen their keys, so only an extension of their own opens it again.
-        is_extended = self.terms.due != self.plan.deadline.time
-        if record.finished and not (is_extended and record.finished < self.late_from):
-            ends = min(ends, record.finished)
-        return ends
+        return min(self.runs_out, self.record.keys_shown or inf)
 
-    def _last_chance(self) -> float:
-        """Under a late policy, work is taken for as long as it would earn anything."""
-        deadline, closes = self.plan.deadline, self.terms.closes
-        if not (closes and deadline.late) or self.elsewhere:
-            return self.late_from
-        share, period = read_policy(deadline.late)
-        if share == 1:
-            return self.late_from
-        if not (share and period) or (periods := ceil(1 / share) - 1) > 10_000:
-            return inf
-        if period == "hour":
-            return self.late_from + 3600 * periods
-        return (closes.astimezone(deadline.zone) + timedelta(days=periods)).timestamp()
+    @cached_property
+    def runs_out(self) -> float:
+        """When their time is up. Under a late policy, it lasts while work would earn anything."""
+        deadline, terms, last = self.plan.deadline, self.terms, self.late_from
+        if terms.closes and deadline.late and not self.elsewhere:
+            last = deadline.worthless_from(terms.closes)
+        if terms.time_limit and self.record.started is not None:
+            return min(last, self.record.started + terms.time_limit.total_seconds())
+        return last
 
     @property
     def phase(self) -> Phase:
@@ -76,13 +65,22 @@ class OnlineSitting:
         return self.plan.feedback == "immediate"
 
     @property
+    def may_check(self) -> bool:
+        return self.is_immediate and self.phase != "closed"
+
+    @property
     def may_finish(self) -> bool:
         """Whether they may stop now and see their marks, which nobody may before the due time."""
         return self.phase == "open" and self.is_past_due
 
     @property
+    def may_see_keys(self) -> bool:
+        """Not before the due time, even if their own time has run out."""
+        return self.phase == "closed" and self.is_past_due
+
+    @property
     def is_past_due(self) -> bool:
-        """Or has no due time. Until then, even one whose time has run out is shown no key."""
+        """Or has no due time."""
         return not self.terms.due or self.now >= self.late_from
 
     @property
@@ -104,8 +102,8 @@ class OnlineSitting:
 
 def sitting_of(assignment: Assignment, student: Student, now: float | None = None) -> OnlineSitting:
     record = assignment.store.sitting(student)
-    file = assignment.store.file(student) if not record.answers else None
-    elsewhere = bool(file and (file.hand_ins or file.is_on_paper))
+    file = StudentFile() if record.answers else assignment.store.file(student)
+    elsewhere = file.is_on_paper or any(one.source != ONLINE for one in file.hand_ins)
     terms, now = assignment.terms(student), time.time() if now is None else now
     return OnlineSitting(student, assignment.plan, terms, record, elsewhere, now)
 
@@ -128,13 +126,18 @@ def mark_is_released(assignment: Assignment, student: Student) -> bool:
 
 
 def came_after_sitting(assignment: Assignment, student: Student, hand_in: HandIn) -> bool:
-    """Whether a file came once the server may have shown the student their marks or keys."""
+    """Whether a file came, or may have come, once the student could see their marks or keys."""
     sitting = sitting_of(assignment, student)
-    if not sitting.record.answers:
-        return False
+    keys_shown = sitting.record.keys_shown or inf
+    seen = sitting.ends if sitting.record.answers else keys_shown
     if hand_in.time:
-        return assignment.plan.deadline.instant(hand_in.time) >= sitting.ends
-    return bool(hand_in.marked_late) and sitting.ends <= sitting.late_from < inf
+        return assignment.plan.deadline.instant(hand_in.time) >= seen
+    if hand_in.marked_late and sitting.record.answers and seen <= sitting.late_from < inf:
+        return True
+    # With no time, new answers are in doubt unless the LMS puts them before the keys.
+    came_before = hand_in.marked_late is False and sitting.late_from <= keys_shown
+    is_new = all(old.answers != hand_in.answers for old in assignment.hand_ins(student))
+    return keys_shown < inf and is_new and not came_before
 
 
 def field_name(question: str, part: str) -> str:

@@ -1,0 +1,52 @@
+"""Which questions show only their marks, since more would hand somebody an answer."""
+
+from datetime import UTC, datetime
+from functools import cache
+from itertools import islice
+
+from quizgen.course.assignment import Assignment
+from quizgen.course.online import OnlineSitting, sitting_of
+from quizgen.course.roster.students import Student
+
+
+def solutions_to_withhold(
+    assignment: Assignment, student: Student | None = None, now: datetime | None = None
+) -> set[tuple[str, str]]:
+    """Each student id and question id, or those of one `student`, whose solution must wait.
+
+    It waits while the student is answering online, or a classmate with the same key to any part
+    can still hand in. The whole question waits, since its other keys and mistakes lead to that one.
+    """
+    now, store, deadline = now or datetime.now(UTC), assignment.store, assignment.plan.deadline
+    extensions, marked = store.extensions(), store.ids_marked()
+    done = marked | {one.id for one in assignment.excused()}
+    lateness = cache(lambda extension: deadline.periods_late(now, None, extension))
+    is_worthless = cache(lambda late: deadline.penalty(late) == 1)
+
+    @cache
+    def is_answering(id: str) -> bool:
+        who = store.student_by_id(id)
+        return bool(who and _is_under_way(sitting_of(assignment, who, now.timestamp())))
+
+    def can_hand_in(id: str) -> bool:
+        """Anyone can until their deadline, and then whoever is not done, while it earns points."""
+        late = lateness(extensions.get(id))
+        if not late and (deadline.due or id in extensions):
+            return True
+        may_go_on = deadline.late or not late
+        return not is_worthless(late) and (id not in done or bool(may_go_on and is_answering(id)))
+
+    withheld = set()
+    for sharers in store.sharers(student):
+        ids = {id for id, _ in sharers}
+        # Of any two who are still working, each has a classmate who is.
+        working = set(islice(filter(can_hand_in, ids), 2)) if len(ids) > 1 else set()
+        withheld |= {(id, question) for id, question in sharers if working - {id}}
+    for id in filter(is_answering, [student.id] if student else marked):
+        withheld |= {(id, question.id) for question in assignment.plan.questions}
+    return {place for place in withheld if not student or place[0] == student.id}
+
+
+def _is_under_way(sitting: OnlineSitting) -> bool:
+    """One who was given a new clock has answers, but has yet to start it."""
+    return sitting.phase == "open" or (sitting.phase == "ready" and bool(sitting.record.answers))

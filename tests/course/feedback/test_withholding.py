@@ -1,0 +1,78 @@
+from datetime import UTC, datetime
+
+import pytest
+
+from quizgen.course.feedback import solutions_to_withhold
+from quizgen.course.marks import set_extension
+from quizgen.course.regrading import regrade
+
+
+def withheld(course, day, student=None):
+    with course.open() as quiz:
+        now = datetime(2026, 9, day, tzinfo=UTC)
+        return solutions_to_withhold(quiz, student and quiz.student(student), now)
+
+
+def test_a_shared_solution_waits_for_everyone_who_can_still_hand_in(course):
+    course.edit("bank/coin.yaml", "integer(1, 3)", "integer(2, 2)")
+    course.issue("due: 2026-09-21\ntimezone: UTC\nlate: 50% per day", "questions: [add, coin]")
+    course.grade(course.table([["student", "next"], ["s001", "3"], ["s002", "3"]]))
+    everyone = {(id, "coin") for id in ("s001", "s002", "s003")}
+    assert withheld(course, 20) == everyone
+    assert withheld(course, 22) == everyone - {("s003", "coin")}
+    assert withheld(course, 23) == set()
+    with course.open() as quiz:
+        set_extension(quiz, quiz.student("s002"), datetime(2026, 9, 25))
+    assert withheld(course, 23, "s001") == {("s001", "coin")}
+    assert withheld(course, 23, "s002") == set()
+
+
+def test_a_question_with_the_same_answer_for_everyone_is_one_problem(course):
+    course.edit("bank/coin.yaml", "integer(1, 3)", "integer(1, 900)")
+    course.edit("bank/coin.yaml", "answer: k + 1", "answer: sqrt(2)")
+    course.issue("due: 2026-09-21\ntimezone: UTC", "questions: [add, coin]")
+    assert withheld(course, 20) == {(id, "coin") for id in ("s001", "s002", "s003")}
+    assert withheld(course, 20, "s002") == {("s002", "coin")}
+
+
+# `j` is 1 or 2, so two of three students have the same.
+BESIDE = """
+title: A shared part beside a drawn one
+draw: {k: "integer(1000, 900000)", j: "integer(1, 2)"}
+question: Take <<k>> and <<j>>.
+parts:
+  own: {ask: Own, answer: k + j}
+  other: {ask: Other, %s}
+"""
+OPTIONS = "options: [{text: One, right: %s}, {text: Two, right: %s}]"
+
+
+@pytest.mark.parametrize(
+    ("part", "rests_on"),
+    [
+        pytest.param("answer: sqrt(2)", "", id="fixed"),
+        pytest.param("answer: k - k + 5", "", id="fixed-in-effect"),
+        pytest.param("answer: 7*j", "j", id="few-values"),
+        pytest.param("answer: 7*k", "k", id="drawn"),
+        pytest.param(OPTIONS % ("true", "false"), "", id="fixed-choice"),
+        pytest.param(OPTIONS % ("j < 2", "j > 1"), "j", id="choice-by-scenario"),
+        pytest.param(OPTIONS % ("k < 450000", "k >= 450000"), "k", id="drawn-choice"),
+        pytest.param("rubric: [Adds], model_answer: It is <<k>>.", "", id="written"),
+    ],
+)
+def test_one_shared_key_withholds_its_question(course, part, rests_on):
+    course.write("bank/beside.yaml", BESIDE % part)
+    course.issue("due: 2026-09-21\ntimezone: UTC", "questions: [beside]")
+    values = {id: course.values(id).get(rests_on) for id in ("s001", "s002", "s003")}
+    sharing = [id for id, value in values.items() if [*values.values()].count(value) > 1]
+    assert withheld(course, 20) == {(id, "beside") for id in sharing}
+
+
+def test_a_corrected_key_is_shared_or_not_as_it_now_is(course):
+    course.write("bank/beside.yaml", BESIDE % "answer: 7*k")
+    course.issue("due: 2026-09-21\ntimezone: UTC", "questions: [beside]")
+    for old, new, count in (("7*k", "7*11", 3), ("7*11", "7*k", 0)):
+        course.edit("bank/beside.yaml", old, new)
+        with course.open() as quiz:
+            regrade(quiz, apply=True)
+        assert len(withheld(course, 20)) == count
