@@ -1,7 +1,5 @@
 """Tree to value: the one walk of a tree, and its values as reals with rigorous error bounds."""
 
-from typing import TYPE_CHECKING
-
 from graders.errors import NoSolution
 from graders.evaluate.balls import Balls, with_enough_precision
 from graders.evaluate.decimals import leading_place, power_of_ten, to_decimal
@@ -10,6 +8,7 @@ from graders.evaluate.quantity import ANSWER_BUDGET, KEY_BUDGET, Quantity, are_e
 from graders.evaluate.working import Working
 from graders.functions.arithmetic import HIGHEST, LOWEST
 from graders.functions.arrays import size_of
+from graders.functions.fit import Fit
 from graders.functions.values import (
     MOST_LISTED,
     MOST_ROWS,
@@ -27,10 +26,6 @@ from graders.functions.values import (
     single,
 )
 
-if TYPE_CHECKING:
-    # For annotations only, since its module loads NumPy.
-    from graders.functions.fit import Fit as Fit
-
 __all__ = [
     "ANSWER_BUDGET",
     "HIGHEST",
@@ -44,6 +39,7 @@ __all__ = [
     "Data",
     "DataArray",
     "Evaluator",
+    "Fit",
     "Floats",
     "Held",
     "Nested",

@@ -6,12 +6,15 @@ from collections import ChainMap
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import suppress
 from functools import lru_cache
+from itertools import repeat
 from typing import ClassVar, Generic, TypeAlias, cast
 
 from flint import arb, fmpq
 
 from graders.errors import TooLong, Undefined, WrongShape
-from graders.functions import OPERATIONS
+from graders.evaluate.on_data import by_float_rule, for_each_entry
+from graders.functions import OPERATIONS, Function
+from graders.functions.fit import Fit
 from graders.functions.searches import highest_point, only_root
 from graders.functions.statistics import STATISTICAL_OPERATORS
 from graders.functions.values import (
@@ -43,6 +46,8 @@ from graders.syntax.tree import (
 )
 
 Bindings: TypeAlias = Mapping[str, Held[S]]
+
+_HELD_WHOLE = frozenset({Data, DataArray, Fit})
 
 
 class NotANumber(Undefined):
@@ -117,23 +122,21 @@ class Evaluator(ABC, Generic[S]):
         return self.listed(self.held(node, names))
 
     def held(self, node: Node, names: Bindings[S]) -> Held[S]:
-        if isinstance(node, Num):
-            return self.number(node)
         if isinstance(node, Name):
             return names[node.name]
+        if isinstance(node, Num):
+            return self.number(node)
         op, args = node
-        if op in self.forms:
+        # With one argument, sum and prod are plain functions of a vector.
+        if op in self.forms and (op not in FOLDS or is_fold(node)):
             return cast("Held[S]", self.forms[op](self, node, names))
         values = [self.held(arg, names) for arg in args]
-        if (
-            op == "^"
-            and is_call(args[1], "neg")
-            and len(shape := shape_of(values[0])) == 2
-            and shape[0] == shape[1]
-        ):
-            raise WrongShape(
-                "could mean the inverse of a matrix, inverse(A), or one over each entry, 1/A"
-            )
+        if op == "^" and is_call(args[1], "neg"):
+            shape = shape_of(values[0])
+            if len(shape) == 2 and shape[0] == shape[1]:
+                raise WrongShape(
+                    "could mean the inverse of a matrix, inverse(A), or one over each entry, 1/A"
+                )
         return self.call(op, values)
 
     def call(self, op: str, values: Sequence[Held[S]]) -> Held[S]:
@@ -143,53 +146,45 @@ class Evaluator(ABC, Generic[S]):
         function = OPERATIONS.get(op)
         if function is None:
             return self.apply(op, list(map(self.listed, values)))
-        if function.acts_on == "array" and function.definition:
+        if function.definition and function.acts_on == "array":
             return self.held(definition(op), by_parameter(op, values))
-        for value in values:
-            if isinstance(value, Data):
-                return self._on_data(op, values)
-        if function.on_floats:
-            return self._on_data(op, values)
+        if function.needs_floats or not _HELD_WHOLE.isdisjoint(map(type, values)):
+            return self._on_data(function, values)
         lists = cast("list[Nested[S]]", values)
         return self.array_function(op, lists) if function.on_arrays else self.apply(op, lists)
 
-    def _on_data(self, op: str, values: Sequence[Held[S]]) -> Held[S]:
-        # Imported here because ordinary answers should not wait for NumPy.
-        from graders.functions import floats
+    def _on_data(self, function: Function, values: Sequence[Held[S]]) -> Held[S]:
+        op = function.name
 
-        function = OPERATIONS[op]
-        if op not in floats.RULES and function.definition:
+        def of_row(row: list[float]) -> float:
+            return self.to_float(self.scalar(op, list(map(self.from_float, row))))
+
+        if function.definition and not function.on_floats:
             return self.held(definition(op), by_parameter(op, values))
         try:
-            if op in floats.RULES:
-                found = floats.work_out(op, list(map(self.floats_of, values)), self.budget)
-                return found if isinstance(found, Data) else self.from_floats(found)
-            if not function.on_arrays and all(map(_has_entries, values)):
-
-                def of_row(row: list[float]) -> float:
-                    return self.to_float(self.scalar(op, list(map(self.from_float, row))))
-
-                return self.from_floats(
-                    floats.for_each_entry(of_row, list(map(self.floats_of, values)), self.budget)
-                )
-        except NotANumber:
             if function.on_floats:
+                found = by_float_rule(function, list(map(self.floats_of, values)), self.budget)
+                return found if isinstance(found, Fit) else self.from_floats(found)
+            if not function.on_arrays and Fit not in map(type, values):
+                columns = list(map(self.floats_of, values))
+                return self.from_floats(for_each_entry(of_row, columns, self.budget))
+        except NotANumber:
+            if function.needs_floats:
                 raise
+        # A formula is among the values, or the function has a rule only for lists.
         return self.call(op, list(map(self.listed, values)))
 
     def floats_of(self, value: Held[S]) -> object:
         """What NumPy can make an array of. A fit stays as it is, and an absent value is None."""
+        if isinstance(value, DataArray):
+            return value.floats
         if isinstance(value, Data):
-            return (
-                value.floats if isinstance(value, DataArray) else None if value is ABSENT else value
-            )
+            return None if value is ABSENT else value
         if not isinstance(value, list):
             return self.to_float(value)
         # A long list, such as ones(n) or rep(...), holds the same few objects many times.
-        known = {
-            key: self.floats_of(x)
-            for key, x in dict(zip(map(id, value), value, strict=True)).items()
-        }
+        distinct = dict(zip(map(id, value), value, strict=True))
+        known = {key: self.floats_of(entry) for key, entry in distinct.items()}
         return list(map(known.__getitem__, map(id, value)))
 
     def from_floats(self, floats: Floats) -> Held[S]:
@@ -212,18 +207,18 @@ class Evaluator(ABC, Generic[S]):
 
     def apply(self, op: str, values: Sequence[Nested[S]]) -> Nested[S]:
         """Applies a function of single numbers to each entry, as R does."""
-        size, has_rows = -1, False
-        for value in values:
-            if isinstance(value, list):
-                if size not in (-1, len(value)):
-                    lengths = f"{size} and {len(value)}"
-                    raise WrongShape(f"combines vectors of different lengths ({lengths})")
-                size, has_rows = len(value), has_rows or list in map(type, value)
-        if size < 0:
+        if list not in map(type, values):
             return self.scalar(op, cast("Sequence[S]", values))
+        lists = [value for value in values if isinstance(value, list)]
+        size, has_rows = len(lists[0]), False
+        for value in lists:
+            if len(value) != size:
+                lengths = f"{size} and {len(value)}"
+                raise WrongShape(f"combines vectors of different lengths ({lengths})")
+            has_rows = has_rows or list in map(type, value)
         columns = [value if isinstance(value, list) else [value] * size for value in values]
         each = cast("Callable[..., Nested[S]]", self.apply if has_rows else self.scalar)
-        return [each(op, row) for row in zip(*columns, strict=True)]
+        return list(map(each, repeat(op), zip(*columns, strict=True)))
 
     def array_function(self, op: str, values: list[Nested[S]]) -> Nested[S]:
         self.budget.spend(3)
@@ -232,9 +227,7 @@ class Evaluator(ABC, Generic[S]):
         return cast("Nested[S]", rule(self, *values))
 
     def fold(self, node: Call, names: Bindings[S]) -> Held[S]:
-        """A sum, product or vector over an index, or else the total of a vector."""
-        if not is_fold(node):
-            return self.call(node.op, [self.held(arg, names) for arg in node.args])
+        """A sum, product or vector over an index."""
         body, index, *limits = node.args
         assert isinstance(index, Name)
         first, last = (self.whole(self.evaluate(limit, names)) for limit in limits)
@@ -335,7 +328,3 @@ class Evaluator(ABC, Generic[S]):
         "if": choose,
         NULL.op: lambda *_: ABSENT,
     }
-
-
-def _has_entries(value: object) -> bool:
-    return isinstance(value, DataArray) or not isinstance(value, Data)

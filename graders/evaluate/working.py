@@ -35,11 +35,10 @@ class Working(Evaluator[Node]):
         raise NotANumber("is a working, not a number")
 
     def from_float(self, value: float) -> Node:
-        return negate(literal(repr(-value))) if value < 0 else literal(repr(value))
+        return negate(literal(repr(-value))) if value < 0 else literal(repr(abs(value)))
 
     def call(self, op: str, values: Sequence[Held[Node]]) -> Held[Node]:
-        function = FUNCTIONS.get(op)
-        if function and function.statistical and function.acts_on == "array":
+        if _stays_a_call(op):
             return Call(op, tuple(as_tree(self.listed(value)) for value in values))
         return super().call(op, values)
 
@@ -83,7 +82,11 @@ class Working(Evaluator[Node]):
     forms = {**Evaluator.forms, **dict.fromkeys((*SEARCHES, NULL.op), as_written), "at": at}  # noqa: RUF012
 
 
+def _stays_a_call(op: str) -> bool:
+    """A working shows sd(x) or coef(fit), and not the sums behind them."""
+    return op in FUNCTIONS and FUNCTIONS[op].statistical and FUNCTIONS[op].acts_on == "array"
+
+
 def _is_left_whole(value: Nested[Node]) -> bool:
-    calls = () if isinstance(value, list) else (x for x in walk(value) if isinstance(x, Call))
-    functions = filter(None, (FUNCTIONS.get(call.op) for call in calls))
-    return any(function.statistical and function.acts_on == "array" for function in functions)
+    nodes = () if isinstance(value, list) else walk(value)
+    return any(isinstance(node, Call) and _stays_a_call(node.op) for node in nodes)

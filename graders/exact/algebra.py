@@ -1,9 +1,11 @@
 """Evaluates a tree to exact forms, and to tidy formulas where variables remain."""
 
+import math
 from collections.abc import Callable, Collection, Sequence
 from functools import lru_cache, reduce
 from itertools import islice
-from typing import TypeAlias, cast
+from typing import cast
+from weakref import WeakValueDictionary
 
 from flint import arb, fmpq
 
@@ -13,89 +15,65 @@ from graders.evaluate.evaluator import Bindings, Evaluator, NotANumber, is_defin
 from graders.exact import forms as exact
 from graders.exact.approximate import Approximate
 from graders.exact.forms import Exact
+from graders.exact.formulas import Form, entry_of, tidy, tree_of
 from graders.functions import CALCULUS, FUNCTIONS
 from graders.functions.values import Budget, Held, Nested, Real, single
 from graders.syntax.scope import Scope
-from graders.syntax.tree import (
-    INFINITY,
-    Call,
-    Name,
-    Node,
-    Num,
-    add,
-    free_names,
-    is_fold,
-    multiply,
-    negate,
-    split_sign,
-    walk,
-)
-
-# A formula stays a tree, in its author's order.
-Form: TypeAlias = Exact | Node
+from graders.syntax.tree import FOLDS, INFINITY, Call, Name, Node, Num, free_names, walk
 
 _LARGEST_FORMULA = 3000
-_LARGEST_SPELLED_FACTORIAL = 20
-_ARITHMETIC = frozenset({"+", "*", "/", "^", "neg"})
+_LARGEST_SPELLED_FACTORIAL = math.factorial(20)
 _CONCRETE = frozenset({Exact, Approximate, list})
 _COMPARISONS = {"<", "<=", ">", ">=", "=", "!="}
+_RATIONAL_VALUED = {*_COMPARISONS, "and", "or", "not", "floor", "round", "sign"}
 # A sum of approximate numbers that is this much smaller than its terms is what is left of zero.
 _CANCELLED = 1e-13
-_RATIONAL_VALUED = {*_COMPARISONS, "and", "or", "not", "floor", "round", "sign"}
+_NO_VARIABLES = Scope({})
 
-_MOST_REMEMBERED, _LONGEST_REMEMBERED = 20_000, 200
-
-# Variants repeat the same small calculations, and remembering them saves a quarter of a draw.
+# Variants repeat the same small calculations, so these are remembered, by operation and arguments.
 # Each result is kept with its cost, which is charged again so that no budget depends on the past.
 _results: dict[tuple[object, ...], tuple[Exact, int]] = {}
-# Equal small values are interned, so that they can be looked up by identity.
-_values: dict[tuple[object, ...], Exact] = {}
+_MOST_REMEMBERED, _LONGEST_REMEMBERED = 20_000, 200
+# Equal values are one object for as long as they are in use, so they compare and hash by identity.
+_in_use: WeakValueDictionary[tuple[object, ...], Exact] = WeakValueDictionary()
 
 
 def _interned(value: Exact) -> Exact:
-    if value.size > _LONGEST_REMEMBERED:
-        return value
-    if len(_values) >= _MOST_REMEMBERED:
-        _values.clear()
     coefficients = [(int(c.p), int(c.q)) for c in value.terms.values()]
-    return _values.setdefault((value.decimal, *value.terms, *coefficients), value)
+    return _in_use.setdefault((value.decimal, *value.terms, *coefficients), value)
+
+
+def _rational(value: fmpq, decimal: bool = False) -> Exact:
+    return _literal(int(value.p), int(value.q), decimal)
 
 
 @lru_cache(maxsize=1024)
-def _number(top: int, bottom: int, decimal: bool) -> Exact:
+def _literal(top: int, bottom: int, decimal: bool) -> Exact:
     """The literals and indices of a template recur in every step of every draw."""
     return _interned(exact.number(fmpq(top, bottom), decimal))
-
-
-def tree_of(value: Nested[Form]) -> Node:
-    if isinstance(value, list):
-        return Call("vector", tuple(map(tree_of, value)))
-    return value.tree if isinstance(value, Exact) else value
 
 
 class Algebra(Evaluator[Form]):
     """The evaluator whose numbers are exact forms, or formulas in the given variables."""
 
     def __init__(
-        self, budget: Budget, variables: Scope | None = None, positive: Collection[str] = ()
+        self, budget: Budget, variables: Scope = _NO_VARIABLES, positive: Collection[str] = ()
     ) -> None:
         super().__init__(budget)
         self.variables, self.positive = variables, positive
 
     def number(self, node: Num) -> Form:
-        return _number(int(node.value.p), int(node.value.q), bool(node.decimal))
+        return _rational(node.value, bool(node.decimal))
 
-    def constant(self, n: int) -> Form:
-        return _number(n, 1, False)
+    def constant(self, n: int) -> Exact:
+        return _literal(n, 1, False)
 
     def integer(self, value: Form) -> int | None:
         if not isinstance(value, Exact):
             return None
         found = value.rational
         if found is None:
-            floor = self._numerically("floor", [value])
-            assert isinstance(floor, fmpq)
-            found = floor
+            found = cast(fmpq, self._numerically("floor", [value]))
             if self._numerically("!=", [value, exact.number(found)]):
                 return None
         return int(found.p) if found.q == 1 else None
@@ -115,14 +93,12 @@ class Algebra(Evaluator[Form]):
 
     def from_float(self, value: float) -> Form:
         real = real_of(value)
-        return (
-            _interned(exact.number(real, real.q != 1)) if type(real) is fmpq else Approximate(real)
-        )
+        return _rational(real, real.q != 1) if type(real) is fmpq else Approximate(real)
 
     def curve(
         self, body: Node, name: str, names: Bindings[Form]
     ) -> Callable[[float], Nested[Form]]:
-        if not self.variables or name not in self.variables.shapes:
+        if name not in self.variables.shapes:
             return lambda x: self.evaluate(body, self.with_name(names, name, Approximate(arb(x))))
         if any(isinstance(node, Call) and node.op in CALCULUS for node in walk(body)):
             # Calculus is too costly to repeat at each point.
@@ -130,43 +106,44 @@ class Algebra(Evaluator[Form]):
             return lambda x: self.again(formula, {name: Approximate(arb(x))})
         return lambda x: self.with_variable(body, Name(name), Approximate(arb(x)), names)
 
-    def _approximate(self, op: str, args: Sequence[Exact]) -> Exact:
-        if op in _COMPARISONS:
-            gap = self._approximate("+", [args[0], Approximate(self._numerically("neg", args[1:]))])
-            args = [gap, exact.number(fmpq(0))]
-        value = self._numerically(op, args)
-        if op == "+" and abs(arb(value)) < _CANCELLED * max(abs(self.to_ball(x)) for x in args):
-            value = fmpq(0)
-        if type(value) is fmpq and (op in _RATIONAL_VALUED or value.q == 1):
-            return exact.number(value, op == "round")
-        if type(value) is fmpq and value.height_bits() < 40 and Approximate not in map(type, args):
-            return exact.number(value, any(arg.decimal for arg in args))
-        return Approximate(value) if value != 0 else exact.number(fmpq(0))
-
     def scalar(self, op: str, args: Sequence[Form]) -> Form:
+        numbers = cast("Sequence[Exact]", args)
         for arg in args:
             if type(arg) is not Exact:
-                if all(isinstance(x, Exact) for x in args):
-                    return self._approximate(op, cast(Sequence[Exact], args))
-                return self._measured(self._formula(op, args))
+                if _CONCRETE.issuperset(map(type, args)):
+                    return self._approximate(op, numbers)
+                return self._measured(tidy(op, args, self.variables))
         key = (op, *args)
-        if (known := _results.get(key)) is not None:
+        if known := _results.get(key):
             self.budget.spend(known[1])
             return known[0]
-        values = cast(Sequence[Exact], args)
         before = self.budget.left
-        self.budget.spend(3 + sum(len(value.terms) for value in values))
-        result = self._exact(op, values)
+        self.budget.spend(3 + sum(len(x.terms) for x in numbers))
+        result = self._exact(op, numbers)
         if type(result) is Exact:
             result = _interned(result)
-            if (
-                len(values) < 9
-                and sum(value.size for value in (result, *values)) < _LONGEST_REMEMBERED
-            ):
+            if len(args) < 9 and sum(x.size for x in (result, *numbers)) < _LONGEST_REMEMBERED:
                 if len(_results) >= _MOST_REMEMBERED:
                     _results.clear()
                 _results[key] = result, before - self.budget.left
         return result
+
+    def _approximate(self, op: str, args: Sequence[Exact]) -> Exact:
+        """The result is exact only where it is a count, a rounding or a short fraction."""
+
+        def work(precision: int) -> Real:
+            balls = Balls(self.budget, precision)
+            reals = [_in_balls(arg, balls) for arg in args]
+            if op in _COMPARISONS:
+                reals = [_total(balls, [reals[0], -reals[1]]), fmpq(0)]
+            return _total(balls, reals) if op == "+" else balls.scalar(op, reals)
+
+        value = with_enough_precision(work)
+        if type(value) is fmpq and (op in _RATIONAL_VALUED or value.q == 1):
+            return _rational(value, op == "round")
+        if type(value) is fmpq and value.height_bits() < 40 and Approximate not in map(type, args):
+            return _rational(value, any(arg.decimal for arg in args))
+        return Approximate(value) if value != 0 else self.constant(0)
 
     def _exact(self, op: str, args: Sequence[Exact]) -> Form:
         if op == "+":
@@ -177,7 +154,7 @@ class Algebra(Evaluator[Form]):
         if op == "neg":
             return exact.negative(args[0])
         if op in ("exp", "e"):
-            return exact.exp(args[0] if args else exact.number(fmpq(1)))
+            return exact.exp(args[0] if args else self.constant(1))
         if op == "inf":
             return INFINITY
         if op == "/" and self._sign(args[1]):
@@ -200,11 +177,11 @@ class Algebra(Evaluator[Form]):
             return self.by_definition(op, args)
         # This also raises the error for each undefined case that the lines above pass over.
         value = self._numerically(op, args)
-        too_long = op == "factorial" and self._numerically(">", [*args, _SPELLED])
+        too_long = op == "factorial" and value > _LARGEST_SPELLED_FACTORIAL
         if isinstance(value, fmpq) and not too_long:
             return exact.number(value, op == "round")
         if op not in _RATIONAL_VALUED and value == 0:
-            return exact.number(fmpq(0))
+            return self.constant(0)
         return exact.sealed(Call(op, tuple(arg.tree for arg in args)))
 
     def _power(self, base: Exact, exponent: Exact) -> Exact | None:
@@ -226,105 +203,41 @@ class Algebra(Evaluator[Form]):
     def _numerically(self, op: str, args: Sequence[Exact]) -> Real:
         def work(precision: int) -> Real:
             balls = Balls(self.budget, precision)
-            return balls.scalar(op, [_real(arg, balls) for arg in args])
+            return balls.scalar(op, [_in_balls(arg, balls) for arg in args])
 
         return with_enough_precision(work)
 
     def _measured(self, value: Form) -> Form:
-        if not isinstance(value, Exact):
-            size = sum(1 for _ in islice(walk(value), _LARGEST_FORMULA))
-            self.budget.spend(size)
-            if size == _LARGEST_FORMULA:
-                raise TooHard("gives a formula that is too long")
+        if isinstance(value, Exact):
+            return _interned(value)
+        size = sum(1 for _ in islice(walk(value), _LARGEST_FORMULA))
+        self.budget.spend(size)
+        if size == _LARGEST_FORMULA:
+            raise TooHard("gives a formula that is too long")
         return value
-
-    def _formula(self, op: str, args: Sequence[Form]) -> Form:
-        first, last = args[0], args[-1]
-        constant = last.rational if isinstance(last, Exact) else None
-        if op == "+":
-            return self._formula_sum(args)
-        if op == "*":
-            return self._formula_product(args)
-        if op == "neg":
-            negative, size = split_sign(tree_of(first))
-            return size if negative else negate(size)
-        if op == "/" and constant is not None and isinstance(last, Exact):
-            return self._formula_product([first, self.scalar("/", [self.constant(1), last])])
-        if op == "^" and (constant == 1 or (constant == 0 and not self.is_array(first))):
-            return first if constant else self.constant(1)
-        if isinstance(first, Call) and (op, first.op) in (("log", "exp"), ("exp", "log")):
-            return first.args[0]
-        return Call(op, tuple(map(tree_of, args)))
-
-    def _formula_sum(self, args: Sequence[Form]) -> Form:
-        constant = exact.total(arg for arg in args if isinstance(arg, Exact))
-        terms: list[Node] = []
-        pending = bool(constant.terms)
-        for arg in args:
-            if isinstance(arg, Exact):
-                if not pending:
-                    continue
-                arg, pending = constant.tree, False
-            terms += arg.args if isinstance(arg, Call) and arg.op == "+" else [arg]
-        return add(terms)
-
-    def _formula_product(self, args: Sequence[Form]) -> Form:
-        scale, factors = exact.number(fmpq(1)), list[Node]()
-        for arg in args:
-            if isinstance(arg, Exact):
-                scale = exact.product(scale, arg)
-                continue
-            negative, size = split_sign(arg)
-            scale = exact.negative(scale) if negative else scale
-            for factor in size.args if isinstance(size, Call) and size.op == "*" else [size]:
-                if isinstance(factor, Num):
-                    scale = exact.product(scale, exact.number(factor.value, bool(factor.decimal)))
-                else:
-                    factors.append(factor)
-        if not scale.terms and not any(map(self.is_array, factors)):
-            return scale
-        negative, size = split_sign(scale.tree)
-        top, *bottom = size.args if isinstance(size, Call) and size.op == "/" else [size]
-        node = multiply(factors if isinstance(top, Num) and top.value == 1 else [top, *factors])
-        node = Call("/", (node, *bottom)) if bottom else node
-        return negate(node) if negative else node
 
     def is_array(self, value: Nested[Form]) -> bool:
         """Whether the value is a formula for a whole vector, whose length is not known."""
-        if isinstance(value, Exact | list) or self.variables is None:
-            return False
-        return self.variables.rank(value) > 0
+        return not isinstance(value, Exact | list) and self.variables.rank(value) > 0
 
     def array_function(self, op: str, values: list[Nested[Form]]) -> Nested[Form]:
         if _CONCRETE.issuperset(map(type, values)):
             return super().array_function(op, values)
         if op == "index" and len(values) == 2 and self.is_array(values[0]):
-            return self._measured(self._entry(tree_of(values[0]), tree_of(values[1])))
+            return self._measured(entry_of(tree_of(values[0]), tree_of(values[1]), self.variables))
         if op in ("index", "ones", "zeros") or any(map(self.is_array, values)):
             return self._measured(Call(op, tuple(map(tree_of, values))))
         return super().array_function(op, values)
 
-    def _entry(self, array: Node, position: Node) -> Node:
-        """One entry of a formula for a vector, as a textbook has it: (y*exp(x))[i] is y[i]*..."""
-        assert self.variables is not None
-        rank = self.variables.rank
-        if isinstance(array, Call) and rank(array) == 1:
-            op, args = array
-            if op == "@" and rank(args[0]) == 2:
-                return Call(op, (self._entry(args[0], position), args[1]))
-            if op in _ARITHMETIC or (op in FUNCTIONS and FUNCTIONS[op].acts_on == "entry"):
-                return Call(op, tuple(self._entry(x, position) if rank(x) else x for x in args))
-        return Call("index", (array, position))
-
     def formula_fold(self, node: Call, names: Bindings[Form]) -> Held[Form]:
-        if is_fold(node):
-            body, index, *limits = node.args
-            bounds = [self.evaluate(limit, names) for limit in limits]
-            if any(type(bound) not in _CONCRETE for bound in bounds):
-                assert isinstance(index, Name)
-                inner = self.evaluate(body, self.with_name(names, index.name, index))
-                return self._measured(Call(node.op, tuple(map(tree_of, (inner, index, *bounds)))))
-        return self.fold(node, names)
+        """A sum up to a variable, such as n, stays a sum."""
+        body, index, *limits = node.args
+        bounds = [self.evaluate(limit, names) for limit in limits]
+        if _CONCRETE.issuperset(map(type, bounds)):
+            return self.fold(node, names)
+        assert isinstance(index, Name)
+        inner = self.evaluate(body, self.with_name(names, index.name, index))
+        return self._measured(Call(node.op, tuple(map(tree_of, (inner, index, *bounds)))))
 
     def at(self, node: Call, names: Bindings[Form]) -> Nested[Form]:
         """at(f, x, 2) is f with 2 in place of the variable x."""
@@ -339,6 +252,7 @@ class Algebra(Evaluator[Form]):
         return self.again(tree_of(self.evaluate(formula, names)), {name: value})
 
     def again(self, tree: Node, values: Bindings[Form]) -> Nested[Form]:
+        """Works a formula out anew, with values for some of its variables."""
         return self.evaluate(tree, {**{name: Name(name) for name in free_names(tree)}, **values})
 
     def calculus(self, node: Call, names: Bindings[Form]) -> Nested[Form]:
@@ -361,16 +275,18 @@ class Algebra(Evaluator[Form]):
 
     forms = {  # noqa: RUF012
         **Evaluator.forms,
-        **dict.fromkeys(("sum", "prod", "each"), formula_fold),
+        **dict.fromkeys(FOLDS, formula_fold),
         **dict.fromkeys(CALCULUS, calculus),
         "at": at,
     }
 
 
-_SPELLED = exact.number(fmpq(_LARGEST_SPELLED_FACTORIAL))
+def _total(balls: Balls, terms: Sequence[Real]) -> Real:
+    total = balls.scalar("+", terms)
+    return fmpq(0) if any(abs(arb(total)) < _CANCELLED * abs(arb(x)) for x in terms) else total
 
 
-def _real(value: Exact, balls: Balls) -> Real:
+def _in_balls(value: Exact, balls: Balls) -> Real:
     if value.rational is not None:
         return value.rational
     return value.value if isinstance(value, Approximate) else single(balls.evaluate(value.tree, {}))

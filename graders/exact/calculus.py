@@ -6,10 +6,10 @@ and only integrals with a known closed form are attempted.
 
 import math
 from functools import lru_cache
-from typing import Any
 
 import sympy
 from flint import fmpq
+from sympy import Expr
 
 from graders.errors import TooHard, Undefined
 from graders.evaluate.evaluator import is_defined, written_out
@@ -33,6 +33,7 @@ _NAMES = "exp log sin cos sinh cosh asin acos atan asinh acosh atanh erf factori
 _FUNCTIONS = {name: getattr(sympy, name) for name in _NAMES.split()}
 
 
+# Every draw of a template asks for much the same calculus, and SymPy is slow.
 @lru_cache(maxsize=2048)
 def calculate(op: str, args: tuple[Node, ...], positive: frozenset[str]) -> tuple[Node, int]:
     """The result, and what it cost in the units of a Budget."""
@@ -75,7 +76,7 @@ def _expanded_size(node: Node) -> tuple[int, int]:
     return terms, degree
 
 
-def _integral(formula: Any, x: Any, low: Any, high: Any) -> Any:
+def _integral(formula: Expr, x: Expr, low: Expr, high: Expr) -> Expr:
     total = sympy.Integer(0)
     for term in sympy.Add.make_args(sympy.expand(formula)):
         constant, varying = term.as_independent(x, as_Add=False)
@@ -92,7 +93,7 @@ def _integral(formula: Any, x: Any, low: Any, high: Any) -> Any:
     return sympy.expand(total)
 
 
-def _primitive(power: Any, rate: Any, end: Any) -> Any:
+def _primitive(power: Expr, rate: Expr, end: Expr) -> Expr:
     """An antiderivative of x^power exp(rate x), at one end of the range."""
     whole = power.is_Integer and power >= 0
     if rate != 0 and not whole:
@@ -115,11 +116,13 @@ def _primitive(power: Any, rate: Any, end: Any) -> Any:
 
 
 class _Bridge:
+    """Turns trees into SymPy's expressions, and back."""
+
     def __init__(self, positive: frozenset[str]) -> None:
         self.positive = positive
-        self.constants: dict[Node, Any] = {}
+        self.constants: dict[Node, Expr] = {}
 
-    def to_sympy(self, node: Node) -> Any:
+    def to_sympy(self, node: Node) -> Expr:
         if isinstance(node, Num):
             if node.value.height_bits() > 128:
                 raise TooHard("gives calculus a number that is too long")
@@ -150,7 +153,7 @@ class _Bridge:
             raise Undefined(f"does calculus on {op}, which is not supported")
         return _FUNCTIONS[op](*args, evaluate=op != "factorial")
 
-    def to_tree(self, value: Any) -> Node:
+    def to_tree(self, value: Expr) -> Node:
         if value.is_Rational:
             return rational(fmpq(value.p, value.q))
         if value.is_Symbol:
@@ -168,7 +171,7 @@ class _Bridge:
             raise Undefined("has a result in calculus that cannot be written in this language")
         return Call(name, tuple(map(self.to_tree, value.args)))
 
-    def _product(self, value: Any) -> Node:
+    def _product(self, value: Expr) -> Node:
         coefficient, rest = value.as_coeff_Mul(rational=True)
         above: list[Node] = [Num(fmpq(abs(coefficient.p)))] if abs(coefficient.p) != 1 else []
         below: list[Node] = [Num(fmpq(coefficient.q))] if coefficient.q != 1 else []

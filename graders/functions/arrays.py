@@ -5,9 +5,10 @@ from functools import partial
 from typing import cast
 
 from graders.errors import NoSolution, TooHard, Undefined, WrongShape
+from graders.functions import floats
 from graders.functions.arithmetic import BallArithmetic
 from graders.functions.record import Function
-from graders.functions.values import Maths, Nested, Real, S, flatten, shape_of
+from graders.functions.values import Maths, Nested, Real, S, flatten, np, shape_of
 
 _Rule = Callable[..., object]
 _LARGEST_INVERSE = 6
@@ -171,48 +172,78 @@ def _inverse(maths: Maths[S], matrix: Nested[S]) -> Nested[S]:
 
 
 def _totalling(
-    name: str, spellings: str, rule: _Rule, scalar: Callable[..., Real] | None = None
+    name: str,
+    spellings: str,
+    rule: _Rule,
+    on_floats: _Rule | None,
+    on_numbers: Callable[..., Real] | None = None,
 ) -> Function:
     return Function(
-        name, spellings, signature="...", on_arrays=rule, on_numbers=scalar, acts_on="total"
+        name,
+        spellings,
+        signature="...",
+        on_numbers=on_numbers,
+        on_arrays=rule,
+        on_floats=on_floats,
+        acts_on="total",
     )
 
 
-def _for_authors(name: str, signature: str, rule: _Rule | None = None) -> Function:
-    return Function(name, signature=signature, on_arrays=rule, acts_on="array", authors_only=True)
+_of_arrays = partial(Function, acts_on="array")
+
+
+def _for_authors(
+    name: str, signature: str, rule: _Rule | None = None, on_floats: _Rule | None = None
+) -> Function:
+    return _of_arrays(
+        name, signature=signature, on_arrays=rule, on_floats=on_floats, authors_only=True
+    )
 
 
 ARRAY_OPERATORS = (
-    Function("vector", on_arrays=_vector, acts_on="array"),
-    Function("index", on_arrays=_index, acts_on="array"),
-    Function("@", on_arrays=_matmul, acts_on="array"),
+    _of_arrays("vector", on_arrays=_vector, on_floats=lambda *rows: np.stack(rows)),
+    _of_arrays("index", on_arrays=_index, on_floats=floats.index),
+    _of_arrays("@", on_arrays=_matmul, on_floats=floats.matmul),
 )
 
 ARRAY_FUNCTIONS = (
-    _totalling("min", "minimum", partial(_total, "min"), BallArithmetic.minimum),
-    _totalling("max", "maximum", partial(_total, "max"), BallArithmetic.maximum),
-    _totalling("sum", "summation", partial(_total, "+")),
-    _totalling("prod", "product", partial(_total, "*")),
-    _totalling("mean", "average", _mean),
-    Function("length", "len", on_arrays=_length, acts_on="total"),
-    Function("dot", "matmul sumproduct", signature="x, y", acts_on="array"),
-    Function("transpose", "t", on_arrays=_transpose, acts_on="array"),
-    Function("c", "array", signature="...", acts_on="array"),
-    Function("matrix", signature="data, nrow=0, ncol=0, byrow=FALSE", acts_on="array"),
-    Function("rbind", signature="...", acts_on="array"),
-    Function("cbind", signature="...", acts_on="array"),
-    _for_authors("all", "x", partial(_total, "and")),
-    _for_authors("any", "x", partial(_total, "or")),
+    _totalling(
+        "min",
+        "minimum",
+        partial(_total, "min"),
+        lambda *xs: floats.joined(*xs).min(),
+        BallArithmetic.minimum,
+    ),
+    _totalling(
+        "max",
+        "maximum",
+        partial(_total, "max"),
+        lambda *xs: floats.joined(*xs).max(),
+        BallArithmetic.maximum,
+    ),
+    _totalling("sum", "summation", partial(_total, "+"), floats.total),
+    # In floats, a product of many rows would underflow.
+    _totalling("prod", "product", partial(_total, "*"), None),
+    _totalling("mean", "average", _mean, lambda x: floats.total(x) / x.size),
+    Function("length", "len", on_arrays=_length, on_floats=len, acts_on="total"),
+    _of_arrays("dot", "matmul sumproduct", signature="x, y"),
+    _of_arrays("transpose", "t", on_arrays=_transpose, on_floats=lambda x: x.T),
+    _of_arrays("c", "array", signature="..."),
+    _of_arrays("matrix", signature="data, nrow=0, ncol=0, byrow=FALSE"),
+    _of_arrays("rbind", signature="..."),
+    _of_arrays("cbind", signature="..."),
+    _for_authors("all", "x", partial(_total, "and"), lambda x: x.all()),
+    _for_authors("any", "x", partial(_total, "or"), lambda x: x.any()),
     _for_authors("ones", "n", partial(_filled, 1)),
     _for_authors("zeros", "n", partial(_filled, 0)),
-    _for_authors("columns", "...", _columns),
-    _for_authors("column", "x, j", _column),
-    _for_authors("rowsums", "x", _rowsums),
-    _for_authors("colsums", "x", _colsums),
-    _for_authors("diag", "x", _diag),
-    _for_authors("det", "x", _det),
-    _for_authors("inverse", "x", _inverse),
-    _for_authors("solve", "a, b", _solve),
+    _for_authors("columns", "...", _columns, lambda *blocks: np.column_stack(blocks)),
+    _for_authors("column", "x, j", _column, lambda x, j: floats.index(x.T, j)),
+    _for_authors("rowsums", "x", _rowsums, lambda x: floats.total(x, 1)),
+    _for_authors("colsums", "x", _colsums, lambda x: floats.total(x.T, 1)),
+    _for_authors("diag", "x", _diag, floats.diag),
+    _for_authors("det", "x", _det, lambda x: np.linalg.det(x)),
+    _for_authors("inverse", "x", _inverse, lambda x: np.linalg.inv(x)),
+    _for_authors("solve", "a, b", _solve, lambda a, b: np.linalg.solve(a, b)),
     _for_authors("if", "condition, then, otherwise"),
     _for_authors("each", "body, index, first, last"),
     _for_authors("at", "formula, variable, value"),

@@ -6,11 +6,11 @@ from functools import partial
 from flint import arb, fmpq
 
 from graders.errors import TooHard, Undefined
-from graders.functions.arithmetic import BallArithmetic
+from graders.functions.arithmetic import LOWEST, BallArithmetic
 from graders.functions.families import DISTRIBUTIONS, Distribution
 from graders.functions.record import Function
 from graders.functions.roots import Curve, root_between
-from graders.functions.values import Real, magnitude
+from graders.functions.values import Budget, Real, magnitude
 
 _ZERO, _ONE = fmpq(0), fmpq(1)
 _SMALLEST_PARAMETER, _LARGEST_PARAMETER = fmpq(1, 10**100), 10**9
@@ -41,6 +41,13 @@ def _tails(
     if low is not None and (x < low if family.is_discrete else x <= low):
         return _ZERO, _ONE
     return family.tails(m, x, *parameters)
+
+
+def upper_tail(name: str, x: float, *parameters: float) -> float:
+    """For a fit's p-values. Call this inside `with_enough_precision`."""
+    family = next(family for family in DISTRIBUTIONS if family.name == name)
+    m = BallArithmetic(Budget(10**6), LOWEST)
+    return float(_tails(family, m, arb(x), list(map(arb, parameters)))[1])
 
 
 def _probability(family: Distribution, m: BallArithmetic, x: Real, *rest: Real) -> Real:

@@ -14,7 +14,8 @@ _MANY = 10_000
 class Function:
     """A function's names, its parameters and how it is worked out.
 
-    One with none of `definition`, `on_numbers` and `on_arrays` is rewritten by the parser, or is
+    A function of single numbers needs only a `definition` or `on_numbers`, and one of vectors a
+    `definition` or `on_arrays`. One with no way to work it out is rewritten by the parser, or is
     among the `forms` of an evaluator.
 
     >>> pexp = Function("pexp", signature="q, rate=1", definition="1 - exp(-rate*q)")
@@ -36,6 +37,8 @@ class Function:
     on_numbers: Callable[..., Real] | None = None
     # Takes a Maths and whole vectors or matrices.
     on_arrays: Callable[..., object] | None = None
+    # Takes long data as NumPy arrays, or a Fit. Without it, they go through the other rules.
+    on_floats: Callable[..., object] | None = None
     # "entry" acts on each entry of a vector, and "total" reduces a vector to a number.
     acts_on: Literal["entry", "total", "array"] = "entry"
     # Forbidding that function forbids this one too.
@@ -46,8 +49,6 @@ class Function:
     statistical: bool = False
     # Its values have no exact form.
     approximate: bool = False
-    # It is always worked out in floats, by its rule in `floats`.
-    on_floats: bool = False
     # The words that a parameter takes. The tree holds a word's position.
     words: Mapping[str, tuple[str, ...]] = field(default_factory=dict, compare=False)
 
@@ -61,6 +62,11 @@ class Function:
     def in_tree(self) -> dict[str, str | None]:
         """The parameters of a statistical function that the parser does not rewrite as others."""
         return {k: v for k, v in self.parameters.items() if k not in ("ncp", "scale", "mu")}
+
+    @cached_property
+    def needs_floats(self) -> bool:
+        """Whether even short vectors are worked out in floats, as for a fit."""
+        return self.approximate and self.on_floats is not None
 
     @property
     def has_defaults(self) -> bool:

@@ -4,6 +4,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from decimal import Decimal
 from functools import cached_property
+from importlib import import_module
 from typing import TYPE_CHECKING, Protocol, TypeAlias, TypeVar, cast, overload
 
 from flint import arb, fmpq
@@ -11,8 +12,20 @@ from flint import arb, fmpq
 from graders.errors import TooLong, WrongShape
 
 if TYPE_CHECKING:
-    import numpy as np
+    import numpy
     from numpy.typing import NDArray
+
+    np = numpy
+else:
+
+    class _LateNumPy:
+        """Imports NumPy when it is first used, so that ordinary answers do not wait for it."""
+
+        def __getattr__(self, name: str) -> object:
+            setattr(self, name, getattr(import_module("numpy"), name))
+            return getattr(self, name)
+
+    np = _LateNumPy()
 
 # A single number of some kind: a real, an exact form or a tree.
 S = TypeVar("S")
@@ -22,7 +35,7 @@ Nested: TypeAlias = S | list["Nested[S]"]
 Real: TypeAlias = fmpq | arb
 Reals: TypeAlias = Nested[Real]
 
-Floats: TypeAlias = "NDArray[np.float64]"
+Floats: TypeAlias = "NDArray[numpy.float64]"
 
 # Data with more entries than this are held as floats. Fewer are held one by one, and stay exact.
 MOST_LISTED = 30
@@ -38,6 +51,10 @@ class DataArray(Data):
     """A long column of data, or a matrix with many entries."""
 
     floats: Floats
+
+    @property
+    def shape(self) -> tuple[int, ...]:
+        return self.floats.shape
 
     @cached_property
     def decimals(self) -> list[str]:
@@ -83,7 +100,7 @@ class Maths(Protocol[S]):
 
 def shape_of(value: object) -> tuple[int, ...]:
     if not isinstance(value, list):
-        return value.floats.shape if isinstance(value, DataArray) else ()
+        return getattr(value, "shape", ())
     return (len(value), *shape_of(value[0])) if value else (0,)
 
 

@@ -7,7 +7,7 @@ import mpmath as mp
 import pytest
 
 from graders.evaluate.working import Working
-from graders.exact.algebra import Algebra, tree_of
+from graders.exact import Algebra, tree_of
 from graders.functions.values import Budget
 from graders.syntax import parse
 from graders.syntax.printing import to_text
