@@ -64,6 +64,8 @@ def serve(
         else:
             say(f"For a staff link: quizgen links {folder} --staff NAME")
         say(f"For the students' links: quizgen links {folder} --out links.csv")
+        for doubt in course.doubts():
+            say(doubt, err=True)
         if host not in LOOPBACK_NAMES and not course.url.startswith("https:"):
             say("Without HTTPS, others on the network can read links and answers.", err=True)
     else:
@@ -72,7 +74,7 @@ def serve(
     if not course and sys.stdout.isatty():
         serving.open_browser(address)
     usual = min(os.cpu_count() or 1, _MOST_WORKERS_BY_DEFAULT) if course else 1
-    serving.run(create_app(course, practice), listener, workers or usual)
+    serving.run(create_app(course, practice), course, listener, workers or usual)
 
 
 @app.command(
@@ -97,14 +99,20 @@ def links(
     revoke_staff: Annotated[
         str | None, typer.Option(metavar="NAME", help="The same for a member of staff.")
     ] = None,
+    same_person: Annotated[
+        list[str] | None,
+        typer.Option(metavar="ASSIGNMENT/ID", help="Confirm a student whose name has changed."),
+    ] = None,
 ) -> None:
     """Make the personal links by which students and staff sign in."""
     _require_extra()
     from quizgen.web import links
 
-    if not out and staff is None and revoke is None and revoke_staff is None:
+    if not (out or same_person) and {staff, revoke, revoke_staff} == {None}:
         raise QuizgenError("Give --out links.csv for the students' links, or --staff NAME.")
     with _course(folder, url) as course:
+        for place in same_person or ():
+            say(links.confirm_same_person(course, place))
         for who, is_staff in ((revoke, False), (revoke_staff, True)):
             if who is not None:
                 account = links.revoke(course, who, staff=is_staff)
@@ -121,10 +129,10 @@ def links(
 def _course(folder: Path, url: str) -> "Course":
     from quizgen.web.course import Course
     from quizgen.web.links import checked_url
-    from quizgen.web.store import CourseStore
+    from quizgen.web.store import FILE_NAME
 
     course = Course(folder, checked_url(url) if url else "")
-    is_course = course.assignments() or course.faults or (folder / CourseStore.file_name).exists()
+    is_course = course.assignments() or course.faults or (folder / FILE_NAME).exists()
     if not is_course and any(folder.iterdir()):
         raise QuizgenError(
             f"{folder} has no issued assignment. Give the folder that holds those which "

@@ -7,7 +7,8 @@ from collections.abc import Callable
 from typing import TypeVar
 from urllib.parse import urlsplit
 
-from flask import abort, current_app, g, redirect, request, url_for
+from flask import Blueprint, abort, current_app, g, redirect, request
+from itsdangerous import BadData, URLSafeTimedSerializer
 from werkzeug.wrappers import Response
 
 from quizgen.web.course import Course
@@ -19,7 +20,6 @@ LOOPBACK_NAMES = ("127.0.0.1", "localhost", "::1")
 SIGN_IN_SECONDS = 14 * 86400
 # A teacher may be taken off the course in an LMS that gives no class list to tell of it.
 LMS_STAFF_SECONDS = 12 * 3600
-TICKET_SECONDS = 600
 _SIGNED_OUT = "You are not signed in. Open your personal link, or come here again from your LMS."
 _CROSS_SITE = (
     "This form came from another site, or from before you last signed in. Reload its page."
@@ -32,9 +32,10 @@ def public(view: View) -> View:
     return view
 
 
-def staff_only(view: View) -> View:
-    vars(view)["access"] = "staff"
-    return view
+def staff_only(blueprint: Blueprint) -> Blueprint:
+    """Marks all of a blueprint's views."""
+    vars(blueprint)["access"] = "staff"
+    return blueprint
 
 
 def served_course() -> Course | None:
@@ -68,7 +69,7 @@ def may_be_framed() -> bool:
 
 def check_request() -> None:
     """Every view needs a sign-in, and every post a token, unless it is marked `public`."""
-    if not served_course() and urlsplit(f"//{request.host}").hostname not in LOOPBACK_NAMES:
+    if not served_course() and not _is_on_loopback():
         # Another site can point a name of its own at 127.0.0.1.
         abort(403, "Practice is open only at localhost or 127.0.0.1.")
     if request.routing_exception or _access() == "public":
@@ -76,12 +77,12 @@ def check_request() -> None:
     if served_course() and not current_account().is_staff and _access() == "staff":
         abort(403, "This page is for staff.")
     if request.method == "POST" and not (
-        is_same_origin() and _agree(request.form.get("csrf", ""), csrf_token())
+        _is_same_origin() and _agree(request.form.get("csrf", ""), csrf_token())
     ):
         abort(403, _CROSS_SITE)
 
 
-def is_same_origin() -> bool:
+def _is_same_origin() -> bool:
     """Browsers name the site that a post comes from. Other programs need not."""
     course = served_course()
     own = {request.host, urlsplit(course.url).netloc} if course and course.url else {request.host}
@@ -108,11 +109,8 @@ def account_linked(token: str) -> Account | None:
 
 
 def sign_in(account: Account, target: str, *, framed: bool = False) -> Response:
-    """Leads to `target`. In an LMS's frame, it first finds out whether the cookie was kept."""
+    """Leads to `target`. `framed` adds a cookie that a browser keeps in an LMS's frame."""
     course, issued = current_course(), time.time_ns() // 1_000_000
-    if framed:
-        ticket = course.store.add_ticket(account, target, TICKET_SECONDS)
-        target = url_for("home.arrive", ticket=ticket)
     response = redirect(target, 303)
     for kind in {False, framed}:
         signature = _signature(course, f"cookie {kind} {issued}", account)
@@ -129,10 +127,25 @@ def public_url() -> str:
     return current_course().url or request.url_root.rstrip("/")
 
 
+def seal(purpose: str, *texts: str) -> str:
+    """A browser can carry this and read it, but not alter it."""
+    return URLSafeTimedSerializer(current_course().secret, purpose).dumps(texts)
+
+
+def unseal(purpose: str, sealed: str, seconds: int) -> list[str]:
+    try:
+        return list(URLSafeTimedSerializer(current_course().secret, purpose).loads(sealed, seconds))
+    except BadData:
+        abort(403, "This is out of date. Open it again from your LMS.")
+
+
+def _is_on_loopback() -> bool:
+    return urlsplit(f"//{request.host}").hostname in LOOPBACK_NAMES
+
+
 def _set_cookie(response: Response, value: str, *, framed: bool) -> None:
-    on_loopback = urlsplit(f"//{request.host}").hostname in LOOPBACK_NAMES
     by_https = request.headers.get("X-Forwarded-Proto") == "https" or (
-        current_course().url.startswith("https:") and not on_loopback
+        current_course().url.startswith("https:") and not _is_on_loopback()
     )
     response.set_cookie(
         _cookie_name(framed),
@@ -174,4 +187,5 @@ def _agree(given: str, expected: str) -> bool:
 
 def _access() -> str:
     view = current_app.view_functions.get(request.endpoint or "")
-    return getattr(view, "access", "")
+    blueprint = current_app.blueprints.get(request.blueprint or "")
+    return getattr(blueprint, "access", "") or getattr(view, "access", "")

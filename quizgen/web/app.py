@@ -7,7 +7,7 @@ from contextlib import suppress
 from urllib.parse import urlsplit
 from wsgiref.types import StartResponse, WSGIApplication, WSGIEnvironment
 
-from flask import Flask, Response, abort, g, redirect, request, url_for
+from flask import Flask, Response, abort, current_app, g, redirect, request, url_for
 from werkzeug.exceptions import HTTPException
 
 from quizgen.bank import Bank, load_bank
@@ -15,12 +15,8 @@ from quizgen.database import StoreError
 from quizgen.errors import QuizgenError
 from quizgen.web import access, layout, limits, lock, lti
 from quizgen.web.course import LOG, Course
-from quizgen.web.views import assignment, home, practice, review, staff
+from quizgen.web.views import assignment, home, practice, preview, review, staff
 
-_POLICY = (
-    "default-src 'none'; script-src 'self'; style-src 'self' 'unsafe-inline'; font-src 'self';"
-    " img-src 'self' data:; connect-src 'self'; base-uri 'none'; form-action 'self'"
-)
 _TITLES = {401: "Not signed in", 403: "Not allowed", 404: "Not found", 503: "Please try again"}
 _TOO_LARGE = f"This is more than the limit of {limits.MAX_REQUEST_BYTES:,} bytes, so was not taken."
 _STORE_TROUBLE = (
@@ -60,17 +56,26 @@ def create_app(course: Course | None, bank: Bank | None = None) -> Flask:
 
     app.after_request(_with_headers)
     app.register_error_handler(Exception, _error_page)
+    app.url_defaults(_in_the_same_assignment)
     app.register_blueprint(layout.blueprint)
     app.register_blueprint(practice.blueprint)
     if course:
-        for views in (home, assignment, staff, review):
+        for views in (home, assignment, staff, preview, review):
             app.register_blueprint(views.blueprint)
-        lti.install(app, course)
+        for blueprint in lti.BLUEPRINTS:
+            app.register_blueprint(blueprint, url_prefix="/lti")
     else:
         app.add_url_rule("/", "start", lambda: redirect(url_for("practice.index")))
     prefix = urlsplit(course.url).path if course else ""
     app.wsgi_app = _wrapped(app.wsgi_app, prefix)  # type: ignore[method-assign,assignment]
     return app
+
+
+def _in_the_same_assignment(endpoint: str, values: dict[str, object]) -> None:
+    """Lets `url_for` leave out the name of the assignment that the request is about."""
+    name = (request.view_args or {}).get("name")
+    if name and current_app.url_map.is_endpoint_expecting(endpoint, "name"):
+        values.setdefault("name", name)
 
 
 def _wrapped(inner: WSGIApplication, prefix: str) -> WSGIApplication:
@@ -91,7 +96,8 @@ def _wrapped(inner: WSGIApplication, prefix: str) -> WSGIApplication:
 
 def _with_headers(response: Response) -> Response:
     framing = "" if access.may_be_framed() else "; frame-ancestors 'self'"
-    response.headers.setdefault("Content-Security-Policy", _POLICY + framing)
+    policy = f"{layout.POLICY}; form-action 'self'{framing}"
+    response.headers.setdefault("Content-Security-Policy", policy)
     response.headers.setdefault("Cache-Control", "no-store")
     response.headers.setdefault("Referrer-Policy", "same-origin")
     response.headers["X-Content-Type-Options"] = "nosniff"
@@ -115,7 +121,6 @@ def _error_page(error: Exception) -> Response:
         status, title = 500, "Something went wrong"
         message = "The fault is in the server's log. What was saved before is safe."
     with lock.holding(), suppress(StoreError):
-        if request.accept_mimetypes.best != "application/json":
-            text = layout.page("web/pages/message.html", title=title, message=message)
-            return Response(text, status, headers)
+        if not layout.wants_json():
+            return Response(layout.message_page(title, message), status, headers)
     return Response(message, status, headers, mimetype="text/plain")

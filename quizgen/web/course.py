@@ -2,9 +2,7 @@
 
 import logging
 import os
-from collections.abc import Callable, Sequence
-from contextlib import AbstractContextManager
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
 from typing import Self
@@ -13,12 +11,13 @@ from werkzeug.exceptions import NotFound
 
 from quizgen.bank import Bank, load_bank
 from quizgen.course.assignment import Assignment, open_assignment
-from quizgen.course.roster.students import Directory, Person, Student
+from quizgen.course.roster.students import Directory, Student
 from quizgen.errors import QuizgenError
 from quizgen.files import ASSIGNMENT_FILE
 from quizgen.practice.history import History
-from quizgen.web.lock import holding
-from quizgen.web.store import Account, CourseStore
+from quizgen.web.seating import AccountDirectory, seat_everyone
+from quizgen.web.store import FILE_NAME, Account, CourseStore, Seat
+from quizgen.words import listed
 
 LOG = logging.getLogger("quizgen.web")
 PRACTICE_FOLDER = "practice-histories"
@@ -29,8 +28,8 @@ class _Opened:
     assignment: Assignment
     # Another inode means that the folder was deleted and issued afresh.
     inode: int
-    # The revision of the roster for which every student is known to have an account.
-    seated: str | None = None
+    # The roster that was last given its seats. The assignment makes a new one when it changes.
+    seated: Directory | None = None
 
 
 class Course:
@@ -45,8 +44,6 @@ class Course:
             raise QuizgenError(f"There is no folder {folder}. Give one of issued assignments.")
         self.url = url.rstrip("/")
         self.bank = bank or load_bank()
-        # One of the server's processes calls each of these every few seconds.
-        self.tasks: list[Callable[[], object]] = []
         # Why each assignment that cannot be opened is not being served.
         self.faults: dict[str, str] = {}
         self._opened: dict[str, _Opened] = {}
@@ -66,7 +63,7 @@ class Course:
 
     @cached_property
     def store(self) -> CourseStore:
-        store = CourseStore(self.folder)
+        store = CourseStore(self.folder / FILE_NAME)
         store.serve()
         return store
 
@@ -74,17 +71,12 @@ class Course:
     def secret(self) -> bytes:
         return self.store.setting("secret").encode()
 
-    @staticmethod
-    def unlocked() -> AbstractContextManager[None]:
-        """Lets other threads work during a wait on the network. No transaction may be open."""
-        return holding(False)
-
     def assignments(self) -> dict[str, Assignment]:
         """By the names of their folders. One that is damaged does not stop the others."""
         found, faults = {}, {}
-        for name in self._names():
+        for name, file in self._files().items():
             try:
-                found[name] = self._open(name)
+                found[name] = self._open(name, file)
             except (QuizgenError, OSError) as error:
                 faults[name] = str(error)
         for name in faults.keys() - self.faults.keys():
@@ -93,77 +85,60 @@ class Course:
         return found
 
     def assignment(self, name: str) -> Assignment:
-        if (name in self._opened or name in self._names()) and self._file(name).exists():
-            return self._open(name)
+        opened = self._opened.get(name)
+        file = opened.assignment.store.path if opened else self._files().get(name)
+        if file and file.exists():
+            return self._open(name, file)
         raise NotFound("There is no such assignment.")
 
-    def _names(self) -> list[str]:
-        if (self.folder / ASSIGNMENT_FILE).exists():
-            return [self.folder.name]
-        return sorted(path.parent.name for path in self.folder.glob(f"*/{ASSIGNMENT_FILE}"))
+    def _files(self) -> dict[str, Path]:
+        """A course's folder may also be that of its one assignment."""
+        folder = self.folder
+        files = list(folder.glob(ASSIGNMENT_FILE)) or sorted(folder.glob(f"*/{ASSIGNMENT_FILE}"))
+        return {file.parent.name: file for file in files}
 
-    def _file(self, name: str) -> Path:
-        alone = self.folder / ASSIGNMENT_FILE
-        return (
-            alone
-            if name == self.folder.name and alone.exists()
-            else alone.parent / name / alone.name
-        )
-
-    def _open(self, name: str) -> Assignment:
-        file = self._file(name)
+    def _open(self, name: str, file: Path) -> Assignment:
         inode, opened = file.stat().st_ino, self._opened.get(name)
-        if opened and opened.inode == inode:
-            opened.assignment.refresh()
-        else:
+        if not opened or opened.inode != inode:
             opened = self._opened[name] = _Opened(open_assignment(file.parent, served=True), inode)
-        if (revision := opened.assignment.store.revisions()[1]) != opened.seated:
-            self._seat(opened.assignment)
-            opened.seated = revision
-        return opened.assignment
+        assignment = opened.assignment
+        assignment.refresh()
+        if opened.seated is not assignment.directory:
+            seat_everyone(self.store, assignment)
+            opened.seated = assignment.directory
+        return assignment
+
+    def roster(self, *, staff: bool = False) -> AccountDirectory:
+        """Opening the assignments gives an account to anyone who was issued one meanwhile."""
+        self.assignments()
+        return AccountDirectory(self.store.accounts(staff=staff))
+
+    def doubts(self) -> list[str]:
+        """Tells staff of the students who have no seat, and what to do about it."""
+        messages = []
+        for name, assignment in self.assignments().items():
+            if doubtful := seat_everyone(self.store, assignment):
+                pairs = [f"{student} may not be {account}" for student, account in doubtful.items()]
+                messages.append(
+                    f"The roster of {name} has other names for identifiers that the course "
+                    f"already has, so nobody can open these papers: {listed(pairs, 5)}. Where they "
+                    "are one person, say so, as in: quizgen links COURSE --same-person "
+                    f"{name}/{next(iter(doubtful)).id}. Where they are two, issue {name} afresh "
+                    "with other ids, or serve it from a course folder of its own."
+                )
+        return messages
 
     def history(self, account: Account) -> History:
         return History(self.folder / PRACTICE_FOLDER / str(account.number))
 
+    def seat_of(self, account: Account, assignment: Assignment) -> Seat | None:
+        return self.store.get(Seat, assignment=assignment.id, account=account.number)
+
     def student_of(self, account: Account, assignment: Assignment) -> Student | None:
-        id = self.store.seat(assignment.id, account)
-        student = assignment.store.student_by_id(id) if id else None
+        seat = self.seat_of(account, assignment)
+        student = assignment.store.student_by_id(seat.student) if seat else None
         return student if student and not student.withdrawn else None
 
-    def account_of(self, assignment: Assignment, student: Student) -> Account:
-        self._seat(assignment)
-        account = self.store.account(self.store.seats(assignment.id)[student.id])
-        assert account
-        return account
-
-    def account_for(self, person: Person, *, staff: bool = False) -> Account:
-        """The account that a person's identifiers match, or else a new one."""
-        with self.store.transaction(write=True):
-            [match] = _matching([person], self.store.accounts(staff=staff))
-            id = next(iter(person.identifiers.values()))
-            return match or self.store.add_account(id, person, staff=staff)
-
-    def _seat(self, assignment: Assignment) -> None:
-        """Finds or makes an account for each student who has none. No account gets two."""
-        store, students = self.store, assignment.store.students()
-        if not {student.id for student in students} - store.seats(assignment.id).keys():
-            return
-        with store.transaction(write=True):
-            seats = store.seats(assignment.id)
-            new, taken = [s for s in students if s.id not in seats], set(seats.values())
-            people = [Person(student.name, student.identifiers) for student in new]
-            free = [account for account in store.accounts() if account.number not in taken]
-            for student, person, match in zip(new, people, _matching(people, free), strict=True):
-                if match:
-                    known = {**match.identifiers, **person.identifiers}
-                    name = person.name or match.name
-                    store.update_account(replace(match, name=name, identifiers=known))
-                account = match or store.add_account(student.id, person)
-                store.add_seat(assignment.id, student.id, account.number)
-
-
-def _matching(people: Sequence[Person], accounts: Sequence[Account]) -> list[Account | None]:
-    """By the rules that match one roster to another."""
-    as_students = {Student(a.id, a.name, f"account {a.number}", a.identifiers): a for a in accounts}
-    matches = Directory(as_students).match(people)
-    return [as_students[match] if match else None for match in matches]
+    def account_of(self, student: Student, assignment: Assignment) -> Account | None:
+        seat = self.store.get(Seat, assignment=assignment.id, student=student.id)
+        return self.store.account(seat.account) if seat else None

@@ -5,21 +5,25 @@ from hashlib import sha256
 from importlib.resources import files
 from pathlib import PurePath
 
-from flask import Blueprint, Response, abort, current_app, request, url_for
+from flask import Blueprint, Response, abort, request, url_for
 from markupsafe import Markup
 
-from quizgen.render.html.environment import render
+from quizgen.render.html.environment import ENVIRONMENT, render
 from quizgen.web.access import csrf_token, public, served_course, signed_in
+from quizgen.web.wording import status_text, terms_text, time_text
+from quizgen.words import counted, points_text, worth
 
 blueprint = Blueprint("assets", __name__)
+# Pages load nothing from elsewhere, and run no script that is written in them.
+POLICY = (
+    "default-src 'none'; script-src 'self'; style-src 'self' 'unsafe-inline'; font-src 'self';"
+    " img-src 'self' data:; connect-src 'self'; base-uri 'none'"
+)
 _FILES = {
-    "base.css": "render/html",
-    "maths.woff2": "render/html",
-    "site.css": "web/static",
-    "icon.svg": "web/static",
-    "site.js": "web/static",
-    "assignment.js": "web/static",
-    "practice.js": "web/static",
+    **dict.fromkeys(["base.css", "maths.woff2"], "render/html"),
+    **dict.fromkeys(
+        ["site.css", "icon.svg", "site.js", "assignment.js", "practice.js"], "web/static"
+    ),
 }
 # Windows takes these from its registry, where they are often wrong.
 _TYPES = {
@@ -28,30 +32,50 @@ _TYPES = {
     ".svg": "image/svg+xml",
     ".woff2": "font/woff2",
 }
+# What any page may call.
+_HELPERS = {
+    helper.__name__: helper
+    for helper in (url_for, counted, points_text, worth, status_text, terms_text, time_text)
+}
 
 
-def page(template: str, /, *, title: str, **values: object) -> str:
-    """A template that extends web/pages/layout.html."""
+def page(template: str, title: str, /, **values: object) -> str:
+    """`template` is in web/pages, and extends layout.html."""
     return render(
-        template,
+        f"web/pages/{template}",
         title=title,
         account=signed_in(),
         menu=_menu(),
         here=request.endpoint,
         csrf=Markup('<input type="hidden" name="csrf" value="{}">').format(csrf_token()),
-        url_for=url_for,
         asset=_address,
+        **_HELPERS,
         **values,
     )
 
 
-def _menu() -> list[tuple[str, str]]:
-    account, entries = signed_in(), [("practice.index", "Practice")]
-    if served_course():
-        entries = [("home.index", "Assignments"), *entries] if account else []
-    if account and account.is_staff:
-        entries += [("staff.mastery", "Mastery"), ("lti.overview", "LMS")]
-    return [entry for entry in entries if entry[0] in current_app.view_functions]
+def message_page(title: str, message: str, onward: str = "") -> str:
+    """`onward` is an address to go on to."""
+    return page("message.html", title, message=message, onward=onward)
+
+
+def fragment(name: str, *values: object) -> Markup:
+    """What a macro of fragments.html writes."""
+    return Markup(
+        getattr(ENVIRONMENT.get_template("web/pages/fragments.html").module, name)(*values)
+    )
+
+
+def wants_json() -> bool:
+    """Whether a page's script is asking."""
+    return request.accept_mimetypes.best == "application/json"
+
+
+def _menu() -> dict[str, str]:
+    if not (account := signed_in()):
+        return {} if served_course() else {"practice.index": "Practice"}
+    menu = {"home.index": "Assignments", "practice.index": "Practice"}
+    return menu | {"staff.mastery": "Mastery", "lti.overview": "LMS"} if account.is_staff else menu
 
 
 @cache

@@ -8,9 +8,9 @@ from graders import ReadError, Reading, Rules
 from graders.syntax import entries, to_tex
 from quizgen.practice.messages import read_as
 from quizgen.practice.prompt import about_value
-from quizgen.render.html.environment import macro
 from quizgen.render.html.fragments import inline_html
 from quizgen.render.maths.mathml import TexError
+from quizgen.web.layout import fragment
 from quizgen.words import counted
 
 _LONGEST_TEX = 1500
@@ -24,21 +24,13 @@ def reading_html(rules: Rules, text: str) -> Markup:
         reading = rules.read(text)
         doubt = rules.doubt_about(text)
     except ReadError as error:
-        return unreadable_html(error)
+        return fragment("unreadable", error)
     if rules.kind == "text":
         return Markup("<p class='quiet'>{}</p>").format(counted(len(text.split()), "word"))
     if not rules.is_maths:
         return Markup()
-    values = {"value": about_value(reading, rules), "others": rules.other_readings(text)}
-    typeset = _typeset(reading, rules)
-    return Markup(macro("web/pages/fields.html", "reading", maths=typeset, doubt=doubt, **values))
-
-
-def unreadable_html(error: ReadError) -> Markup:
-    before, after = error.text[: error.offset][-30:], error.text[error.offset :][:30]
-    return Markup(
-        macro("web/pages/fields.html", "unreadable", error=error, before=before, after=after)
-    )
+    value, others = about_value(reading, rules), rules.other_readings(text)
+    return fragment("reading", _typeset(reading, rules), value, others, doubt)
 
 
 def _typeset(reading: Reading, rules: Rules) -> Markup | str:

@@ -124,17 +124,6 @@ def test_behind_https_under_a_path_cookies_are_secure_and_addresses_keep_the_pat
         assert '"/stats/assignments/quiz"' in client.get("/", base_url="https://quiz.example").text
 
 
-def test_a_frame_that_drops_cookies_gets_a_new_window_with_a_ticket_for_one_use(site):
-    site.issue().link("s001")
-    with site.app.test_request_context():
-        arrival = access.sign_in(site.course.store.account(1), "/you", framed=True)
-    assert "Partitioned" in "".join(arrival.headers.getlist("Set-Cookie"))
-    offer = site.visitor().get(arrival.location)
-    assert offer.soup.form["target"] == "_blank"
-    assert site.visitor().get(arrival.location).status == 403
-    assert "signed in as s001" in offer.post().text and offer.post().status == 403
-
-
 def test_practice_on_ones_own_computer_is_closed_to_other_sites(bank):
     visitor = Visitor(create_app(None, bank))
     assert visitor.get("/", headers={"Host": "rebound.example:8000"}).status == 403

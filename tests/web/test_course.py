@@ -1,19 +1,9 @@
-"""One account for each person, whatever the assignments' rosters call them."""
+"""A course's folder, as assignments come and go."""
 
 import shutil
 import sys
 
 import pytest
-
-
-def test_one_link_serves_rosters_that_name_a_student_differently(site):
-    site.issue().link("s001")
-    roster = "email,name\ns001@example.edu,Jürgen Müller\nnew@example.edu,New Sample\n"
-    site.issue(roster=roster, name="test")
-    assert {"The quiz", "The test"} <= {a.text for a in site.enter("s001").soup.select("a")}
-    newcomer = site.enter("new@example.edu")
-    assert "The quiz" not in newcomer.text
-    assert newcomer.visitor.get("/assignments/quiz").status == 404
 
 
 def test_a_damaged_assignment_does_not_stop_the_others(site):

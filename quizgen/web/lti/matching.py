@@ -15,6 +15,7 @@ from quizgen.course.roster.students import (
     name_key,
     spellings,
 )
+from quizgen.web.seating import name_words
 
 _WORDS = {LOGIN: "login", NUMBER: "student number", CANVAS: "Canvas ID"}
 
@@ -49,7 +50,7 @@ def match_identifiers(
         ours, theirs = best.identifiers.get(kind), person.identifiers.get(kind)
         if ours and theirs and kind not in evidence[best] and _shape(ours) == _shape(theirs):
             return RosterMatch(best, f"{best} has another {word} on the roster: {ours}.")
-    shorter, longer = sorted(map(_name_words, (person.name, best.name)), key=len)
+    shorter, longer = sorted(map(name_words, (person.name, best.name)), key=len)
     # A surname may change, but relatives may share both a surname and an email.
     if shorter and not (shorter <= longer if evidence[best] == {EMAIL} else shorter & longer):
         return RosterMatch(best, f"The roster has another name: {best}.")
@@ -92,7 +93,7 @@ def _could_be(person: Person, student: Student) -> bool:
     if (shared := shapes[0] & shapes[1]) - {EMAIL}:
         return False
     if person.name and student.name:
-        return bool(_name_words(person.name) & _name_words(student.name))
+        return bool(name_words(person.name) & name_words(student.name))
     return not shared
 
 
@@ -104,7 +105,3 @@ def _stems(one: Person | Student) -> set[str]:
 
 def _shape(text: str) -> str:
     return EMAIL if "@" in text else NUMBER if text.isdigit() else LOGIN
-
-
-def _name_words(name: str) -> set[str]:
-    return set(map(name_key, name.replace(",", " ").replace("-", " ").split())) - {""}

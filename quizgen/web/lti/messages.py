@@ -19,16 +19,18 @@ from pylti1p3.message_validators.deep_link import DeepLinkMessageValidator
 from pylti1p3.message_validators.resource_message import ResourceMessageValidator
 from werkzeug.exceptions import Forbidden
 
+from quizgen.course.roster.students import CANVAS, EMAIL, LOGIN, NUMBER
 from quizgen.web.lti.records import LmsAccount, Platform
 from quizgen.web.lti.services import SCORE_SCOPE, LmsError, fetch_keys
-from quizgen.web.lti.store import LtiStore
+from quizgen.web.store import CourseStore
 
 # From the start of a launch to its end, which leaves time to sign in to the LMS again.
 LAUNCH_SECONDS = 600
 _CLOCK_SLACK = 60
 # A launch waits for an LMS's keys only if it has a new one, briefly, and at most this often.
 _KEY_WAIT, _KEY_PAUSE = 3, 10
-_CLAIM = "https://purl.imsglobal.org/spec/lti/claim/"
+_SPEC = "https://purl.imsglobal.org/spec/"
+_LONGEST_TEXT = 200
 _MEMBERSHIP = "http://purl.imsglobal.org/vocab/lis/v2/membership"
 _TEST_USER = "http://purl.imsglobal.org/vocab/lti/system/person#TestUser"
 
@@ -55,7 +57,7 @@ class LmsPerson(BaseModel):
 
     @model_validator(mode="before")
     @classmethod
-    def _without_blanks(cls, given: dict[str, Any]) -> dict[str, Any]:
+    def _without_blanks(cls, given: dict[str, object]) -> dict[str, object]:
         """An LMS sends null for what it lacks, or leaves a variable as "$User.username"."""
         return {k: v for k, v in given.items() if v is not None and not str(v).startswith("$")}
 
@@ -77,10 +79,14 @@ class LmsPerson(BaseModel):
         return is_real and self._has_role("Learner") and not self.is_staff
 
     def account(self, course: str, issuer: str) -> LmsAccount:
-        name = self.name or f"{self.given_name} {self.family_name}".strip()
-        texts = name, self.login, self.email, self.number, self.canvas_id
-        name, login, email, number, canvas = (" ".join(text.split())[:200] for text in texts)
-        return LmsAccount(course, issuer, self.user_id, name, login, email, number, canvas)
+        name = _tidied(self.name or f"{self.given_name} {self.family_name}")
+        given = {LOGIN: self.login, NUMBER: self.number, EMAIL: self.email, CANVAS: self.canvas_id}
+        identifiers = {kind: _tidied(text) for kind, text in given.items() if text}
+        return LmsAccount(course, issuer, self.user_id, name, identifiers)
+
+
+def _tidied(text: str) -> str:
+    return " ".join(text.split())[:_LONGEST_TEXT]
 
 
 @dataclass(frozen=True)
@@ -97,11 +103,11 @@ class Launch:
     target: Mapping[str, str]
     column_url: str
     class_list_url: str
-    # Set if the LMS asks for something to link to.
-    deep_linking: Mapping[str, Any] | None
+    # Empty unless the LMS asks for something to link to.
+    deep_linking: Mapping[str, object]
 
 
-def verify(store: LtiStore, platform: Platform, token: str, nonce: str) -> Launch:
+def verify(store: CourseStore, platform: Platform, token: str, nonce: str) -> Launch:
     """`nonce` is the one that this launch began with. It is spent here."""
     try:
         claims = jwt.decode(
@@ -127,59 +133,50 @@ def verify(store: LtiStore, platform: Platform, token: str, nonce: str) -> Launc
     return launch
 
 
-def _key(store: LtiStore, platform: Platform, id: str | None) -> jwt.PyJWK:
+def _key(store: CourseStore, platform: Platform, id: str | None) -> jwt.PyJWK:
     def find(keys: str) -> jwt.PyJWK | None:
         listed = jwt.PyJWKSet.from_json(keys).keys if keys else []
         return next((key for key in listed if key.key_id == id), None)
 
-    key = find(platform.keys)
-    if not key and store.claim_key_fetch(platform, _KEY_PAUSE):
-        try:
-            keys = fetch_keys(platform, _KEY_WAIT)
-        except LmsError as error:
-            raise LaunchError(f"This launch cannot be checked. {error} Try again soon.") from None
-        store.update(platform, keys=keys)
-        key = find(keys)
+    try:
+        key = find(platform.keys) or find(fetch_keys(store, platform, _KEY_PAUSE, _KEY_WAIT))
+    except LmsError as error:
+        raise LaunchError(f"This launch cannot be checked. {error} Try again soon.") from None
     if not key:
         raise LaunchError("This launch is signed with a key that is not known yet. Try again soon.")
     return key
 
 
 def _read(platform: Platform, claims: dict[str, Any]) -> Launch:
-    def claim(name: str, prefix: str = _CLAIM) -> dict[str, Any]:
-        return dict(claims.get(prefix + name) or {})
+    def claim(name: str, service: str = "lti") -> Any:
+        return claims.get(f"{_SPEC}{service}/claim/{name}") or {}
 
     kinds = ResourceMessageValidator(), DeepLinkMessageValidator()
     if not any(kind.can_validate(claims) and kind.validate(claims) for kind in kinds):
         raise LaunchError("quizgen does not answer this kind of launch.")
     custom, context = claim("custom"), claim("context")
-    deployment = str(claims[f"{_CLAIM}deployment_id"])
-    person = {name: claims.get(name) for name in ("name", "given_name", "family_name", "email")} | {
+    deployment = str(claims[f"{_SPEC}lti/claim/deployment_id"])
+    login = claim("ext").get("user_username") or custom.get("login")
+    person = claims | {
         "user_id": claims["sub"],
-        "roles": claims[f"{_CLAIM}roles"],
+        "roles": claim("roles") or [],
         "lis_person_sourcedid": claim("lis").get("person_sourcedid"),
-        "ext_user_username": claim("ext").get("user_username")
-        or custom.get("login")
-        or claims.get("preferred_username"),
+        "ext_user_username": login or claims.get("preferred_username"),
         "canvas_id": custom.get("canvas_id"),
     }
-    query = dict(parse_qsl(urlsplit(claims.get(f"{_CLAIM}target_link_uri") or "").query))
-    spec = "https://purl.imsglobal.org/spec/"
-    grades = claim("lti-ags/claim/endpoint", spec)
-    members = claim("lti-nrps/claim/namesroleservice", spec)
+    query = dict(parse_qsl(urlsplit(claim("target_link_uri") or "").query))
+    grades, members = claim("endpoint", "lti-ags"), claim("namesroleservice", "lti-nrps")
+    may_send_scores = SCORE_SCOPE in grades.get("scope", ())
+    is_choosing = kinds[1].can_validate(claims)
     where = json.dumps([platform.id, deployment, str(context["id"])])
     return Launch(
         platform=platform,
         deployment=deployment,
         course=hashlib.sha256(where.encode()).hexdigest()[:16],
-        course_title=str(context.get("title") or context.get("label") or context["id"])[:200],
+        course_title=_tidied(str(context.get("title") or context.get("label") or context["id"])),
         person=LmsPerson.model_validate(person),
         target={name: str(text) for name, text in (query | custom).items()},
-        column_url=str(grades.get("lineitem") or "")
-        if SCORE_SCOPE in grades.get("scope", ())
-        else "",
+        column_url=str(grades.get("lineitem") or "") if may_send_scores else "",
         class_list_url=str(members.get("context_memberships_url") or ""),
-        deep_linking=claim("lti-dl/claim/deep_linking_settings", spec)
-        if kinds[1].can_validate(claims)
-        else None,
+        deep_linking=claim("deep_linking_settings", "lti-dl") if is_choosing else {},
     )

@@ -1,16 +1,17 @@
-"""What a course remembers about an LMS. Each dataclass is a table, and each field a column."""
+"""What a course remembers about an LMS. The tables are made in ../store.py."""
 
-import json
+from collections.abc import Mapping
 from dataclasses import dataclass
-from typing import NamedTuple, Self
 
-from quizgen.course.roster.students import CANVAS, EMAIL, LOGIN, NUMBER, Person
+from quizgen.course.roster.students import Person
+from quizgen.web.store import Row
 
 
 @dataclass(frozen=True)
-class Invitation:
+class Invitation(Row):
     """Staff's leave for one LMS to register itself, once."""
 
+    table, key = "invitations", ("token",)
     token: str
     # Where people open the LMS, as in https://moodle.example.edu.
     origin: str
@@ -18,9 +19,10 @@ class Invitation:
 
 
 @dataclass(frozen=True)
-class Platform:
+class Platform(Row):
     """An LMS that has registered this course's server as a tool."""
 
+    table, key = "platforms", ("id",)
     id: str
     origin: str
     issuer: str
@@ -39,38 +41,41 @@ class Platform:
         return self.token_url.endswith("/mod/lti/token.php")
 
 
-@dataclass(frozen=True)
-class LmsCourse:
-    """A course in an LMS from which someone has launched. It gets nothing until it is approved."""
+@dataclass(frozen=True, kw_only=True)
+class Retried(Row):
+    """Why sending last failed, how often in a row, and when to try again."""
 
-    # Short, since staff compare it with what the LMS shows them.
-    id: str
-    platform: str
-    title: str
-    asked_by: str
-    asked: float
-    approved: bool = False
-    class_list_url: str = ""
-    class_list_asked: float = 0
-    # Why the LMS last could not be reached, how often in a row, and when to try again.
     error: str = ""
     failures: int = 0
     retry_at: float = 0
 
 
 @dataclass(frozen=True)
-class LmsAccount:
+class LmsCourse(Retried):
+    """A course in an LMS from which someone has launched. It gets nothing until it is approved."""
+
+    table, key = "lms_courses", ("id",)
+    # Short, since staff compare it with what the LMS shows them.
+    id: str
+    platform: str
+    title: str
+    asked_by: str
+    approved: bool = False
+    class_list_url: str = ""
+    class_list_asked: float = 0
+
+
+@dataclass(frozen=True)
+class LmsAccount(Row):
     """A person in an LMS course, and the student whom they are here."""
 
+    table, key = "lms_accounts", ("course", "user")
     course: str
     issuer: str
     # The LMS's own name for them, which never changes.
     user: str
-    name: str = ""
-    login: str = ""
-    email: str = ""
-    number: str = ""
-    canvas: str = ""
+    name: str
+    identifiers: Mapping[str, str]
     # The numbers of their accounts here, or 0.
     student: int = 0
     staff: int = 0
@@ -80,41 +85,28 @@ class LmsAccount:
 
     @property
     def person(self) -> Person:
-        given = {LOGIN: self.login, NUMBER: self.number, EMAIL: self.email, CANVAS: self.canvas}
-        return Person(self.name, {kind: text for kind, text in given.items() if text})
+        return Person(self.name, self.identifiers)
 
 
 @dataclass(frozen=True)
-class GradeColumn:
+class GradeColumn(Row):
     """A column of an LMS's gradebook, and the assignment that fills it."""
 
+    table, key = "columns", ("url",)
     url: str
     course: str
     # Its id, which a folder that is issued afresh does not keep.
     assignment: str
 
 
-class LmsScore(NamedTuple):
-    """A mark as an LMS is told it."""
-
-    # None until the mark is final. The LMS scales it from `possible` to its column's maximum.
-    points: float | None
-    possible: float
-    activity: str
-    grading: str
-    # When the work was handed in, in ISO format, or "".
-    submitted: str = ""
-
-    @classmethod
-    def from_text(cls, text: str) -> Self:
-        """No text is the score that empties a cell."""
-        return cls(*json.loads(text)) if text else cls(None, 1, "Initialized", "NotReady")
-
-
 @dataclass(frozen=True)
-class Delivery:
-    """How far one student's cell in a gradebook column is from what it should hold."""
+class Delivery(Retried):
+    """How far one student's cell in a gradebook column is from what it should hold.
 
+    The store can also find these by `is_unsent`, which is whether `wanted` differs from `sent`.
+    """
+
+    table, key = "deliveries", ("url", "user")
     url: str
     user: str
     # Each is an LmsScore as JSON, or "" for an empty cell. `sent` may also be UNKNOWN.
@@ -128,9 +120,6 @@ class Delivery:
     stamp: int = 0
     # When the work that the LMS has on record was handed in.
     submitted: str = ""
-    error: str = ""
-    failures: int = 0
-    retry_at: float = 0
 
 
 # A score is on its way, or its reply was lost, so the cell may hold it or the one before.

@@ -1,17 +1,18 @@
 """Every request that the server makes of an LMS."""
 
-import ipaddress
 import json
 import time
-from collections.abc import Iterator
-from contextlib import contextmanager
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager, suppress
 from datetime import UTC, datetime
-from typing import Any, Final
+from ipaddress import ip_address
+from typing import Any, Final, NamedTuple, Self
 from urllib.parse import urlsplit
 
 import jwt
 import requests
 from pylti1p3.assignments_grades import AssignmentsGradesService
+from pylti1p3.dynamic_registration import generate_key_pair
 from pylti1p3.exception import LtiException, LtiServiceException
 from pylti1p3.grade import Grade
 from pylti1p3.names_roles import NamesRolesProvisioningService
@@ -19,13 +20,15 @@ from pylti1p3.registration import Registration
 from pylti1p3.service_connector import ServiceConnector
 
 from quizgen.errors import QuizgenError
-from quizgen.web.course import Course
-from quizgen.web.lti.records import LmsScore, Platform
+from quizgen.web.lock import holding
+from quizgen.web.lti.records import Platform
+from quizgen.web.store import CourseStore
 
 SCORE_SCOPE: Final = "https://purl.imsglobal.org/spec/lti-ags/scope/score"
 CLASS_LIST_SCOPE = "https://purl.imsglobal.org/spec/lti-nrps/scope/contextmembership.readonly"
 SECONDS_TO_WAIT = 15
 _MAX_PAGES = 1000
+_KEY_BITS = 2048
 
 
 class LmsError(QuizgenError):
@@ -37,20 +40,34 @@ class LmsError(QuizgenError):
         self.is_outage = is_outage
 
 
-def checked_url(url: str) -> str:
+class LmsScore(NamedTuple):
+    """A mark as an LMS is told it."""
+
+    # None until the mark is final. The LMS scales it from `possible` to its column's maximum.
+    points: float | None
+    possible: float
+    activity: str
+    grading: str
+    # When the work was handed in, in ISO format, or "".
+    submitted: str = ""
+
+    @classmethod
+    def from_text(cls, text: str) -> Self:
+        """No text is the score that empties a cell."""
+        return cls(*json.loads(text)) if text else cls(None, 1, "Initialized", "NotReady")
+
+
+def secure_url(url: str) -> str:
     """Tokens and marks travel in the clear only on this computer."""
-    try:
+    with suppress(ValueError):
         parts = urlsplit(url)
-        host, _ = parts.hostname or "", parts.port
+        # Reading the port checks it.
+        host, _ = parts.hostname, parts.port
         if host and "@" not in parts.netloc:
             if parts.scheme == "https":
                 return url
-            if parts.scheme == "http" and (
-                host == "localhost" or ipaddress.ip_address(host).is_loopback
-            ):
+            if parts.scheme == "http" and (host == "localhost" or ip_address(host).is_loopback):
                 return url
-    except ValueError:
-        pass
     raise LmsError(f'"{url[:200]}" is not an address that starts with https://.')
 
 
@@ -60,17 +77,17 @@ class LmsSession(requests.Session):
     Pages are served while it waits, so no transaction may be open.
     """
 
-    def __init__(self, seconds: float | None = None) -> None:
+    def __init__(self, seconds: float = 0) -> None:
         super().__init__()
         self.seconds = seconds or SECONDS_TO_WAIT
         # Canvas refuses a request that does not say what made it.
         self.headers["User-Agent"] = "quizgen"
 
     def send(self, request: requests.PreparedRequest, **options: Any) -> requests.Response:
-        host = urlsplit(checked_url(request.url or "")).netloc
+        host = urlsplit(secure_url(request.url or "")).netloc
         options |= {"timeout": self.seconds, "allow_redirects": False}
         try:
-            with Course.unlocked():
+            with holding(False):
                 response = super().send(request, **options)
         except requests.Timeout:
             raise LmsError(f"{host} did not answer within {self.seconds:g} seconds.") from None
@@ -104,33 +121,50 @@ def explained(what: str, *, concerns_all: bool = True) -> Iterator[None]:
         raise LmsError(f"The LMS's reply about {what} could not be read.") from None
 
 
-def fetch_keys(platform: Platform, seconds: float | None = None) -> str:
-    """The LMS's public keys, as JSON."""
+def fetch_keys(store: CourseStore, platform: Platform, pause: float, seconds: float = 0) -> str:
+    """The LMS's public keys, as JSON. They are fetched at most once in each `pause` seconds."""
+    with store.transaction(write=True):
+        latest = store.get(Platform, id=platform.id) or platform
+        if time.time() - latest.keys_asked <= pause:
+            return latest.keys
+        store.update(platform, keys_asked=time.time())
     with LmsSession(seconds) as session, explained("its public keys"):
-        reply = session.get(platform.keys_url)
-        reply.raise_for_status()
-        jwt.PyJWKSet.from_dict(reply.json())
-        return json.dumps(reply.json())
+        (reply := session.get(platform.keys_url)).raise_for_status()
+        jwt.PyJWKSet.from_json(keys := json.dumps(reply.json()))
+    store.update(platform, keys=keys)
+    return keys
 
 
-def signer(platform: Platform, key_pair: tuple[str, str]) -> Registration:
+def key_pair(store: CourseStore) -> tuple[str, str]:
+    """The course's own private key and public one, as PEM. They are made when first needed."""
+    if not store.setting("key_pair"):
+        made = json.dumps(generate_key_pair(_KEY_BITS))
+        with store.transaction(write=True):
+            # Another process may have got there first.
+            store.set_setting("key_pair", store.setting("key_pair") or made)
+    private, public = json.loads(store.setting("key_pair"))
+    return private, public
+
+
+def signer(store: CourseStore, platform: Platform) -> Registration:
     """What the library needs to sign a message to this LMS."""
+    private, public = key_pair(store)
     return (
         Registration()
         .set_issuer(platform.issuer)
         .set_client_id(platform.client_id)
         .set_auth_token_url(platform.token_url)
         .set_auth_audience(platform.audience)
-        .set_tool_private_key(key_pair[0])
-        .set_tool_public_key(key_pair[1])
+        .set_tool_private_key(private)
+        .set_tool_public_key(public)
     )
 
 
 class LmsClient(ServiceConnector):
     """Calls one LMS's services, and keeps an access token for each while it lasts."""
 
-    def __init__(self, platform: Platform, key_pair: tuple[str, str]) -> None:
-        super().__init__(signer(platform, key_pair), LmsSession())
+    def __init__(self, store: CourseStore, platform: Platform) -> None:
+        super().__init__(signer(store, platform), LmsSession())
         self._tokens: dict[str, tuple[str, float]] = {}
 
     def close(self) -> None:
@@ -143,7 +177,7 @@ class LmsClient(ServiceConnector):
     def _cache_access_token(self, scope_key: str, access_token: str, expires_in: float) -> None:
         self._tokens[scope_key] = access_token, time.time() + float(expires_in) - 60
 
-    def get_access_token(self, scopes: Any) -> str:
+    def get_access_token(self, scopes: Sequence[str]) -> str:
         with explained("an access token"):
             return super().get_access_token(scopes)
 
@@ -160,7 +194,7 @@ class LmsClient(ServiceConnector):
         if score.points is not None:
             grade.set_score_given(score.points)
         # Otherwise Canvas counts each regrade as an attempt, handed in now and so late.
-        extra: dict[str, Any] = {
+        extra: dict[str, object] = {
             "https://canvas.instructure.com/lti/submission": {"new_submission": is_new}
         }
         if score.submitted:
@@ -169,14 +203,11 @@ class LmsClient(ServiceConnector):
         with explained("the mark", concerns_all=False):
             service.put_grade(grade.set_extra_claims(extra))
 
-    def class_list(self, url: str) -> list[dict[str, Any]]:
-        service = NamesRolesProvisioningService(self, {"context_memberships_url": url})
-        members: list[dict[str, Any]] = []
-        with explained("the class list"):
-            for _ in range(_MAX_PAGES):
-                page, next_url = service.get_members_page(url)
-                members += map(dict, page)
-                if not next_url:
-                    break
-                url = next_url
-        return members
+    def class_list(self, url: str) -> Iterator[object]:
+        """Each member, as the LMS describes them."""
+        service = NamesRolesProvisioningService(self, {})
+        for _ in range(_MAX_PAGES):
+            members, next_url = service.get_members_page(url)
+            yield from members
+            if not (url := next_url or ""):
+                break

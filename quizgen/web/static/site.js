@@ -40,3 +40,12 @@ function makeScrollable(root) {
 
 addEventListener("load", () => makeScrollable(document));
 for (const element of document.querySelectorAll("[data-needs-script]")) element.hidden = false;
+for (const button of document.querySelectorAll("[data-confirm]")) {
+  button.addEventListener("click", (event) => confirm(button.dataset.confirm) || event.preventDefault());
+}
+
+// Two pages hand control back to an LMS.
+document.querySelector("form[data-submit-at-once]")?.submit();
+if (document.querySelector("[data-tell-lms-to-close]")) {
+  (opener || parent).postMessage({ subject: "org.imsglobal.lti.close" }, "*");
+}

@@ -9,26 +9,19 @@ from flask.typing import ResponseReturnValue
 from quizgen.course import online
 from quizgen.course.assignment import Assignment
 from quizgen.course.feedback import feedback_of
-from quizgen.course.online import (
-    AnswerField,
-    OnlineSitting,
-    SittingClosed,
-    Typed,
-    mark_sitting,
-    mark_when_due,
-    sitting_of,
-)
+from quizgen.course.online import AnswerField, OnlineSitting, SittingClosed, sitting_of
 from quizgen.course.roster.students import Student
 from quizgen.database import StoreError
 from quizgen.web import sheet
 from quizgen.web.access import current_account, current_course
 from quizgen.web.course import LOG
-from quizgen.web.layout import page
+from quizgen.web.layout import message_page, page
 from quizgen.web.lock import holding
 
 blueprint = Blueprint("assignment", __name__, url_prefix="/assignments/<name>")
 # About what marking a paper and writing its feedback take, with room to spare.
 _SECONDS_FOR_FEEDBACK = 0.03
+Fields = dict[str, AnswerField]
 
 
 def _own(name: str) -> tuple[Assignment, Student]:
@@ -36,7 +29,7 @@ def _own(name: str) -> tuple[Assignment, Student]:
     course, account = current_course(), current_account()
     assignment = course.assignment(name)
     if account.is_staff and request.method == "GET":
-        abort(redirect(url_for("staff.assignment", name=name)))
+        abort(redirect(url_for("staff.assignment")))
     if not (student := course.student_of(account, assignment)):
         abort(404, "There is no such assignment.")
     return assignment, student
@@ -51,43 +44,37 @@ def _on_disk(assignment: Assignment) -> Iterator[None]:
         assignment.store.flush()
 
 
-def _fields(assignment: Assignment, student: Student) -> dict[str, AnswerField]:
-    return online.fields_of(assignment.paper(student), assignment.plan.decimal_comma)
-
-
 @blueprint.get("/about")
 def front(name: str) -> ResponseReturnValue:
     """The way in from an LMS. It starts no clock."""
     sitting = sitting_of(*_own(name))
     if sitting.phase == "ready" and sitting.terms.time_limit:
-        return _front_page(name, sitting)
-    return redirect(url_for(".show", name=name))
+        return _front_page(sitting)
+    return redirect(url_for(".show"))
 
 
-def _front_page(name: str, sitting: OnlineSitting) -> str:
-    values = {"name": name, "sitting": sitting, "terms": list(sheet.terms_text(sitting))}
-    return page("web/pages/front.html", title=sitting.plan.title, **values)
+def _front_page(sitting: OnlineSitting) -> str:
+    return page("front.html", sitting.plan.title, sitting=sitting)
 
 
 @blueprint.get("")
 def show(name: str) -> ResponseReturnValue:
     assignment, student = _own(name)
     sitting = sitting_of(assignment, student)
-    if sitting.phase == "ready" and sitting.terms.time_limit and not _is_deliberate():
-        # A browser shows no reply to a prefetch that failed, and asks again.
-        return _front_page(name, sitting), 503 if "Sec-Purpose" in request.headers else 200
     if sitting.phase == "ready":
+        if sitting.terms.time_limit and not _is_deliberate():
+            # A browser shows no reply to a prefetch that failed, and asks again.
+            return _front_page(sitting), 503 if "Sec-Purpose" in request.headers else 200
         with _on_disk(assignment):
             sitting = online.start(assignment, student)
     if sitting.phase == "open":
-        return _form_page(name, assignment, sitting)
+        return _form_page(assignment, sitting, {})
     if sitting.phase == "closed":
         with assignment.store.flushing_later():  # What a crash undid would be marked again.
-            mark_sitting(assignment, sitting)
+            online.mark_sitting(assignment, sitting)
         if feedback := feedback_of(assignment, student, None if sitting.is_past_due else False):
-            values = {"feedback": feedback, "keys_wait": not sitting.is_past_due}
-            return page("web/pages/feedback.html", title=sitting.plan.title, **values)
-    return _front_page(name, sitting)
+            return page("feedback.html", sitting.plan.title, sitting=sitting, feedback=feedback)
+    return _front_page(sitting)
 
 
 def _is_deliberate() -> bool:
@@ -96,114 +83,100 @@ def _is_deliberate() -> bool:
     return request.method == "GET" and not is_foreign and "Sec-Purpose" not in request.headers
 
 
-def _form_page(
-    name: str,
-    assignment: Assignment,
-    sitting: OnlineSitting,
-    typed: Typed | None = None,
-    refusals: Mapping[str, str] | None = None,
-) -> str:
+def _form_page(assignment: Assignment, sitting: OnlineSitting, refusals: Mapping[str, str]) -> str:
     paper = assignment.paper(sitting.student)
-    fields = online.fields_of(paper, sitting.plan.decimal_comma)
-    handed_in = sitting.record.handed_in
-    return sheet.sheet_page(
-        sitting,
-        paper,
-        sheet.field_states(sitting, fields, fields, typed, refusals),
-        lambda number, file: url_for(".data_file", name=name, number=number, file=file),
-        action=url_for(".show", name=name),
-        save_address=url_for(".save", name=name),
-        handed_in=sheet.time_text(sitting.plan.deadline, handed_in) if handed_in else "",
-        refused=bool(refusals),
-        preview=False,
-        crowd=len(assignment.students) * _SECONDS_FOR_FEEDBACK,
-    )
+    states = sheet.field_states(sitting, _fields(assignment, sitting.student), refusals)
+    crowd = len(assignment.students) * _SECONDS_FOR_FEEDBACK
+    return sheet.sheet_page(sitting, paper, states, preview=False, crowd=crowd)
+
+
+def _fields(assignment: Assignment, student: Student) -> Fields:
+    return online.fields_of(assignment.paper(student), assignment.plan.decimal_comma)
 
 
 @blueprint.post("")
 def post(name: str) -> ResponseReturnValue:
     """With no button named, it hands in everything, and checks it if feedback is immediate."""
     assignment, student = _own(name)
-    fields, typed = _fields(assignment, student), sheet.typed_in_request()
-    address, button = url_for(".show", name=name), request.form.get("do", "hand in")
+    fields, button = _fields(assignment, student), request.form.get("do", "hand in")
+    asked = _to_check(fields, button) if assignment.plan.feedback == "immediate" else {}
     try:
         with _on_disk(assignment):
-            sitting, refusals = online.save(assignment, student, fields, typed, g.arrived)
-            if sitting.is_immediate:
-                asked = _to_check(fields, button)
-                online.check(assignment, student, _without(asked, refusals), sitting.now)
-            if button == "hand in" and not refusals.keys() - _locked(refusals):
+            sitting, refusals = _save_and_check(assignment, student, fields, asked)
+            is_taken = set(refusals.values()) <= {"locked"}
+            if button == "hand in" and is_taken:
                 online.hand_in(assignment, student, sitting.now)
             else:
-                mark_when_due(assignment, student)
+                online.mark_when_due(assignment, student)
     except SittingClosed as error:
-        values = {"message": f"These answers were not taken. {error}", "onward": address}
-        return page("web/pages/message.html", title=assignment.plan.title, **values), 403
+        message = f"These answers were not taken. {error}"
+        return message_page(assignment.plan.title, message, url_for(".show")), 403
     except StoreError as error:
         LOG.error("%s", error)
-        sitting = sitting_of(assignment, student)
-        texts = {field: text for field, text in typed.texts.items() if field in fields}
-        unsaved = {field: "disk" for field in texts if texts[field] != sitting.answer(field).text}
+        sitting, texts = sitting_of(assignment, student), sheet.typed_in_request().texts
+        unsaved = [f for f in fields if f in texts and texts[f] != sitting.answer(f).text]
         # The form has the questions, which nobody sees before their clock has started.
         if not unsaved or sitting.phase != "open":
             raise
-        return _form_page(name, assignment, sitting, typed, unsaved), 503
+        return _form_page(assignment, sitting, dict.fromkeys(unsaved, "disk")), 503
     if refusals:
-        status = 200 if refusals.keys() == _locked(refusals) else 409
-        return _form_page(
-            name, assignment, sitting_of(assignment, student), typed, refusals
-        ), status
+        sitting = sitting_of(assignment, student)
+        return _form_page(assignment, sitting, refusals), 200 if is_taken else 409
     if button == "finish":
-        return redirect(url_for(".confirm_finish", name=name), 303)
-    return redirect(f"{address}#question-{button}" if button.isdecimal() else address, 303)
-
-
-def _locked(refusals: Mapping[str, str]) -> set[str]:
-    return {field for field, why in refusals.items() if why == "locked"}
-
-
-def _without(fields: Mapping[str, AnswerField], names: Mapping[str, str]) -> dict[str, AnswerField]:
-    return {name: field for name, field in fields.items() if name not in names}
-
-
-def _to_check(fields: Mapping[str, AnswerField], button: str) -> dict[str, AnswerField]:
-    """A question's own button has its number as its value."""
-    questions = dict.fromkeys(field.item.question.id for field in fields.values())
-    asked = {id for number, id in enumerate(questions, 1) if button in ("hand in", str(number))}
-    return {name: field for name, field in fields.items() if field.item.question.id in asked}
+        return redirect(url_for(".confirm_finish"), 303)
+    anchor = f"question-{button}" if button.isdecimal() else None
+    return redirect(url_for(".show", _anchor=anchor), 303)
 
 
 @blueprint.post("/save")
 def save(name: str) -> ResponseReturnValue:
     """For the page's script. It replies only once the answers are on disk."""
     assignment, student = _own(name)
-    fields, typed = _fields(assignment, student), sheet.typed_in_request()
+    fields = _fields(assignment, student)
+    asked = _to_check(fields, request.form.get("do", ""))
     try:
         with _on_disk(assignment):
-            sitting, refusals = online.save(assignment, student, fields, typed, g.arrived)
-            if asked := _to_check(fields, request.form.get("do", "")):
-                online.check(assignment, student, _without(asked, refusals), sitting.now)
-                sitting = sitting_of(assignment, student)
+            sitting, refusals = _save_and_check(assignment, student, fields, asked)
     except SittingClosed as error:
         abort(410, str(error))
-    names = [field for field in fields if field in typed.texts or field in asked]
-    states = sheet.field_states(sitting, fields, names, typed, refusals)
-    return {"fields": {field: vars(states[field]) for field in names}, **sheet.clock_of(sitting)}
+    touched = {name: field for name, field in fields.items() if name in request.form}
+    states = sheet.field_states(sitting, touched | asked, refusals)
+    return {"fields": states, **sheet.clock_of(sitting)}
+
+
+def _save_and_check(
+    assignment: Assignment, student: Student, fields: Fields, asked: Fields
+) -> tuple[OnlineSitting, Mapping[str, str]]:
+    """Also returns why each text that is not saved was refused."""
+    sitting, refusals = online.save(
+        assignment, student, fields, sheet.typed_in_request(), g.arrived
+    )
+    if asked := {name: field for name, field in asked.items() if name not in refusals}:
+        online.check(assignment, student, asked, sitting.now)
+        sitting = sitting_of(assignment, student, sitting.now)
+    return sitting, refusals
+
+
+def _to_check(fields: Fields, button: str) -> Fields:
+    """A question's own button has its number as its value."""
+    questions = dict.fromkeys(field.item.question.id for field in fields.values())
+    asked = {id for number, id in enumerate(questions, 1) if button in ("hand in", str(number))}
+    return {name: field for name, field in fields.items() if field.item.question.id in asked}
 
 
 @blueprint.get("/finish")
 def confirm_finish(name: str) -> ResponseReturnValue:
     sitting = sitting_of(*_own(name))
     if not sitting.may_finish:
-        return redirect(url_for(".show", name=name))
-    return page("web/pages/finish.html", title=sitting.plan.title, name=name)
+        return redirect(url_for(".show"))
+    return page("finish.html", sitting.plan.title)
 
 
 @blueprint.post("/finish")
 def finish(name: str) -> ResponseReturnValue:
     with suppress(SittingClosed):
         online.finish(*_own(name))
-    return redirect(url_for(".show", name=name), 303)
+    return redirect(url_for(".show"), 303)
 
 
 @blueprint.get("/files/<int:number>/<path:file>")

@@ -26,14 +26,13 @@ from quizgen.practice.prompt import Prompt
 from quizgen.practice.session import Session
 from quizgen.practice.tutor import Tutor
 from quizgen.practice.work import SessionState
-from quizgen.render.html.environment import macro
 from quizgen.render.html.fragments import link_files
 from quizgen.render.markup import escape
 from quizgen.templates.folder import BUILT_IN
 from quizgen.web.access import current_account, served_course
-from quizgen.web.layout import page
+from quizgen.web.layout import fragment, message_page, page, wants_json
 from quizgen.web.lock import alone_among_processes
-from quizgen.web.reading import reading_html, unreadable_html
+from quizgen.web.reading import reading_html
 from quizgen.web.sheet import file_download
 
 blueprint = Blueprint("practice", __name__, url_prefix="/practice")
@@ -108,24 +107,17 @@ def _turn_of(state: SessionState) -> str:
 
 @blueprint.get("/")
 def index() -> str:
-    return _overview("")
-
-
-@blueprint.get("/choose")
-def choose() -> str:
-    """The way in from an LMS's link to one topic."""
-    return _overview(request.args.get("topic", ""))
-
-
-def _overview(topic: str) -> str:
+    """An LMS's link may name a topic."""
+    topic = request.args.get("topic", "")
     bank, history = _bank(), _history()
     if not bank.by_topic():
-        message = "There is nothing to practise while the assignments are open."
-        return page("web/pages/message.html", title="Practice", message=message)
+        return message_page(
+            "Practice", "There is nothing to practise while the assignments are open."
+        )
     progress, state = progress_of(bank, history), history.session(_SESSION)
     return page(
-        "web/pages/progress.html",
-        title="Practice",
+        "progress.html",
+        "Practice",
         progress=progress,
         chosen=next((each for each in progress.topics if each.id == topic), None),
         is_withheld=bool(topic) and topic not in bank.by_topic(),
@@ -154,7 +146,7 @@ def show() -> ResponseReturnValue:
 
 @blueprint.post("/now")
 def send() -> ResponseReturnValue:
-    history, by_script = _history(), request.accept_mimetypes.best == "application/json"
+    history, by_script = _history(), wants_json()
     with _own_turn(history):
         if not (session := Session.restore(_bank(), history, _SESSION)):
             return {"go": url_for(".index")} if by_script else redirect(url_for(".index"), 303)
@@ -197,9 +189,7 @@ def _said(session: Session, messages: Iterable[Message], echo: str = "") -> Mark
         shown = [message for message in shown if message.text not in listed]
     shown = [replace(each, text=_TYPE_A_COMMAND.sub(_as_button, each.text)) for each in shown]
     files = {name: url_for(".data_file", file=name) for name in session.attempt.problem.files}
-    offered = {name: files[name] for message in shown for name in message.files if name in files}
-    html = macro("web/pages/turns.html", "said", echo=echo, messages=shown, files=offered)
-    return Markup(link_files(html, files))
+    return Markup(link_files(fragment("said", echo, shown, files), files))
 
 
 def _as_button(advice: re.Match[str]) -> str:
@@ -212,25 +202,16 @@ def _controls(session: Session, text: str = "", command: str | None = None) -> M
     if session.mode == "part" and not session.over:
         missing = {"hint": not session.attempt.hints_left(), "steps": not session.attempt.stages()}
         offered = [name for name in offered if not missing.get(name)]
-    return Markup(
-        macro(
-            "web/pages/turns.html",
-            "controls",
-            prompt=None if session.over else session.prompt,
-            turn=_turn_of(session.tutor.state),
-            text=text,
-            buttons={f":{name}": _BUTTONS[name] for name in offered},
-            calculating=command == ":calc",
-            overview=url_for(".index"),
-        )
-    )
+    prompt, turn = None if session.over else session.prompt, _turn_of(session.tutor.state)
+    buttons = {f":{name}": _BUTTONS[name] for name in offered}
+    return fragment("controls", prompt, turn, text, buttons, command == ":calc", url_for(".index"))
 
 
 def _session_page(
     session: Session, said: Markup, text: str = "", command: str | None = None
 ) -> str:
     controls = _controls(session, text, command)
-    return page("web/pages/practice.html", title="Practice", said=said, controls=controls)
+    return page("practice.html", "Practice", said=said, controls=controls)
 
 
 @blueprint.post("/preview")
@@ -241,12 +222,11 @@ def preview() -> ResponseReturnValue:
     if not (prompt and prompt.rules and line.strip()):
         return {"reading": ""}
     if read_command(line) or is_stuck(line, prompt.rules):
-        messages = [prompt.preview(line)]
-        return {"reading": macro("web/pages/fields.html", "lines", messages=messages)}
+        return {"reading": fragment("lines", [prompt.preview(line)])}
     try:
         return {"reading": reading_html(prompt.rules, prompt.answer_in(line))}
     except ReadError as error:
-        return {"reading": unreadable_html(error)}
+        return {"reading": fragment("unreadable", error)}
 
 
 @lru_cache(maxsize=256)

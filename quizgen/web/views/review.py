@@ -18,7 +18,7 @@ from quizgen.web.access import current_course, staff_only
 from quizgen.web.lock import in_turns
 from quizgen.web.views.staff import staff_page, student_in_request
 
-blueprint = Blueprint("review", __name__, url_prefix="/staff/assignments/<name>/review")
+blueprint = staff_only(Blueprint("review", __name__, url_prefix="/staff/assignments/<name>/review"))
 _CASES_TO_A_PAGE = 10
 
 
@@ -28,9 +28,8 @@ def _name_of(mark: PartMark) -> str:
 
 
 @blueprint.get("")
-@staff_only
 def queue(name: str) -> str:
-    return _queue_page(name, current_course().assignment(name))
+    return _queue_page(current_course().assignment(name))
 
 
 def _waiting(assignment: Assignment) -> list[tuple[str, Case]]:
@@ -45,27 +44,21 @@ def _waiting(assignment: Assignment) -> list[tuple[str, Case]]:
     return sorted(found, key=lambda pair: (order.index(pair[1].mark.question), pair[0]))
 
 
-def _queue_page(name: str, assignment: Assignment, trouble: str = "") -> str:
+def _queue_page(assignment: Assignment, trouble: str = "") -> str:
     waiting, label = _waiting(assignment), request.values.get("part", "")
     counts = Counter(each for each, _ in waiting)
     label = label if label in counts else ""
     cases = [(each, case) for each, case in waiting if label in ("", each)]
     shown = [
-        {
-            "label": case_label,
-            "student": case.student,
-            "mark": case.mark,
-            "id": _name_of(case.mark),
-            "problem": assignment.paper(case.student).item(case.mark.question).problem,
-        }
-        for case_label, case in in_turns(cases[:_CASES_TO_A_PAGE])
+        (each, case, _name_of(case.mark), assignment.paper(case.student).item(case.mark.question))
+        for each, case in in_turns(cases[:_CASES_TO_A_PAGE])
     ]
-    values = {"counts": counts, "label": label, "cases": shown, "trouble": trouble}
-    return staff_page("web/pages/staff/review.html", name, assignment, **values)
+    return staff_page(
+        "review.html", assignment, counts=counts, label=label, cases=shown, trouble=trouble
+    )
 
 
 @blueprint.post("")
-@staff_only
 def decide(name: str) -> ResponseReturnValue:
     assignment, student = student_in_request(name)
     marks = assignment.marks_of(student) or abort(409, "The mark has been withdrawn.")
@@ -78,8 +71,8 @@ def decide(name: str) -> ResponseReturnValue:
         elif settled := review.decide(assignment, [Case(student, mark)], _share(button, mark)):
             raise QuizgenError(settled[0])
     except QuizgenError as error:
-        return _queue_page(name, assignment, str(error)), 409
-    return redirect(url_for(".queue", name=name, part=request.form.get("part") or None), 303)
+        return _queue_page(assignment, str(error)), 409
+    return redirect(url_for(".queue", part=request.form.get("part") or None), 303)
 
 
 def _share(button: str | None, mark: PartMark) -> Fraction:

@@ -27,12 +27,11 @@ from werkzeug.serving import make_server
 from quizgen.course.assignment import open_assignment
 from quizgen.course.grading import grade
 from quizgen.course.issuing import issue
-from quizgen.course.roster.students import Person
-from quizgen.web import lock
+from quizgen.web import links, lock
 from quizgen.web.access import link_path
 from quizgen.web.app import create_app
 from quizgen.web.course import Course
-from quizgen.web.lti import passback, tool
+from quizgen.web.lti import passback
 from quizgen.web.lti.records import LmsCourse
 
 ROLE = "http://purl.imsglobal.org/vocab/lis/v2/membership#"
@@ -262,11 +261,11 @@ class Site:
         self.url, self.lms.tool_url = url, f"{url}/lti"
         self.course = Course(self.folder, url)
         self.app = create_app(self.course)
-        self.tool = self.app.extensions["lti"]
         self.staff = self.browser()
-        account = self.course.account_for(Person("Instructor", {"login": "staff"}), staff=True)
-        self.staff.get(link_path(self.course, account))
-        self.passback = passback.Passback(self.tool)
+        account = links.staff_account(self.course, "Instructor")
+        self.staff_link = link_path(self.course, account)
+        self.staff.get(self.staff_link)
+        self.passback = passback.Passback(self.course)
         return self.app
 
     def browser(self):
@@ -316,7 +315,7 @@ class Site:
         return self.browser().get(invitation, query_string=query | {"registration_token": "leave"})
 
     def approve(self, title="Course ours"):
-        self.post(f"/courses/{self.tool.store.get(LmsCourse, title=title).id}", approve="")
+        self.post(f"/courses/{self.course.store.get(LmsCourse, title=title).id}", approve="")
 
     def begin(self, visit, browser):
         """As far as the LMS's signed answer."""
@@ -343,7 +342,7 @@ class Site:
 
     def new_process(self):
         """The background task of another worker, or of the server after a restart."""
-        return passback.Passback(tool.LtiTool(Course(self.folder, self.url, self.course.bank)))
+        return passback.Passback(Course(self.folder, self.url, self.course.bank))
 
     @staticmethod
     def teacher(**changes):
@@ -373,9 +372,8 @@ def site(tmp_path, write_bank, lms, monkeypatch):
     (tmp_path / "course").mkdir()
     site = Site(tmp_path / "course", lms)
     with served(site.start, "localhost"), site.course:
-        site.tool.store.set_setting("key_pair", json.dumps(key_pair("tool")))
+        site.course.store.set_setting("key_pair", json.dumps(key_pair("tool")))
         yield site
-        site.tool.store.close()
 
 
 @pytest.fixture

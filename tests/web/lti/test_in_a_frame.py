@@ -33,6 +33,11 @@ def framed(page, lms, address):
 
 def test_with_third_party_cookies_blocked_and_with_none_kept_in_a_frame(linked, lms, tmp_path):
     with chromium(tmp_path / "profile", cookie_controls_mode=1) as page:
+        query = {"openid_configuration": f"{lms.url}/configuration", "registration_token": "leave"}
+        page.add_init_script("addEventListener('message', (event) => (window.told = event.data))")
+        framed(page, lms, f"{linked.invite()}?{urlencode(query)}")
+        page.wait_for_function("window.told?.subject === 'org.imsglobal.lti.close'")
+
         frame = framed(page, lms, lms.login_url(linked.teacher(choosing=True)))
         frame.get_by_role("button", name="Quiz 1").click()
         frame.get_by_text("Added to the course").wait_for()
@@ -56,3 +61,12 @@ def test_with_third_party_cookies_blocked_and_with_none_kept_in_a_frame(linked, 
             frame.get_by_role("link", name="Open in a new window").click()
         opened.value.get_by_role("link", name="Ben Brown").wait_for()
         assert "Quiz 1" in opened.value.locator("main").inner_text()
+
+        page.goto(linked.url + linked.staff_link)
+        page.goto(f"{linked.url}/lti")
+        page.once("dialog", lambda dialog: dialog.dismiss())
+        page.get_by_role("button", name="Unlink").click()
+        assert "Course ours" in linked.text()
+        page.once("dialog", lambda dialog: dialog.accept())
+        page.get_by_role("button", name="Unlink").click()
+        page.get_by_text("No course is linked yet").wait_for()

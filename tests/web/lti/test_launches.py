@@ -4,6 +4,7 @@ import jwt
 from bs4 import BeautifulSoup
 
 from quizgen.web.lti.records import LmsCourse, Platform
+from quizgen.web.lti.services import key_pair
 
 CLAIM = "https://purl.imsglobal.org/spec/lti/claim/"
 ROLES = "http://purl.imsglobal.org/vocab/lis/v2/"
@@ -48,7 +49,7 @@ def test_another_course_on_the_same_lms_gets_nothing(linked):
     assert linked.who(linked.teacher(claims={f"{CLAIM}deployment_id": "2"})) is None
     choosing = linked.launch(linked.teacher(choosing=True, **theirs))
     assert "Quiz 1" not in choosing.text
-    code = linked.tool.store.get(LmsCourse, title="Course theirs").id
+    code = linked.course.store.get(LmsCourse, title="Course theirs").id
     assert code in choosing.text and code in linked.text()
     with linked.open() as quiz:
         assert [student.id for student in quiz.students] == ["ana", "ben"]
@@ -64,7 +65,7 @@ def test_a_student_who_is_refused_is_not_left_as_the_one_before(linked):
 def test_unlinking_a_course_signs_its_teachers_out(linked):
     linked.launch(linked.teacher(), browser := linked.browser())
     assert is_signed_in(browser)
-    linked.post("/platforms", remove=linked.tool.store.get(Platform).id)
+    linked.post("/platforms", remove=linked.course.store.get(Platform).id)
     assert not is_signed_in(browser)
     assert browser.get(linked.lms.login_url(linked.ana())).status_code == 403
 
@@ -86,7 +87,7 @@ def test_forged_and_expired_launches_are_refused(linked, lms):
         return alter
 
     for alter in [
-        signed_again(linked.tool.key_pair[0]),
+        signed_again(key_pair(linked.course.store)[0]),
         signed_again("", "none"),
         signed_again("s" * 32, "HS256"),
         signed_again(aud="tool-2"),
@@ -126,7 +127,7 @@ def test_keys_are_fetched_only_when_the_lms_has_a_new_one(linked, lms, wait):
     lms.paths.clear()
     assert linked.who(linked.ana()) == "ana"
     lms.signer.key = "tool"
-    lms.signer.set_platform_public_key(linked.tool.key_pair[1])
+    lms.signer.set_platform_public_key(key_pair(linked.course.store)[1])
     assert linked.who(linked.ana()) is None
     assert not lms.paths
     wait(11)

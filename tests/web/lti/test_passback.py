@@ -15,7 +15,7 @@ from quizgen.course.people import set_excused, set_withdrawn
 from quizgen.course.regrading import regrade
 from quizgen.course.review import override
 from quizgen.course.store import HandIn, PartAnswer
-from quizgen.web.lti import services
+from quizgen.web.lti import passback, services
 
 CANVAS = "https://canvas.instructure.com/lti/submission"
 
@@ -201,7 +201,7 @@ def test_crashes_and_failures_in_any_order_end_with_the_latest_mark(marked, lms,
             with suppress(Killed):
                 marked.send(rng.choice(tasks))
             wait(rng.choice([0, 50, 50]))
-            marked.tool.store.retry_now()
+            passback.retry_now(marked.course.store)
     lms.on_score = lambda score: None
     wait(1000)
     marked.send()

@@ -89,10 +89,10 @@ def test_a_later_roster_is_not_matched_to_a_number_that_was_typed_in_moodle(link
     monkeypatch.setattr(Platform, "is_moodle", True)
     claims = {"https://purl.imsglobal.org/spec/lti/claim/lis": {"person_sourcedid": "4109"}}
     assert linked.who(linked.Visit("u3", "Nia Novak", "nia", claims=claims)) == "nia"
-    assert linked.tool.store.get(LmsAccount, user="u3").number == "4109"
+    assert linked.course.store.get(LmsAccount, user="u3").identifiers["number"] == "4109"
     linked.issue(roster="student number,name\n4109,Zoe Sample\n", name="exam")
     exam = linked.course.assignment("exam")
-    assert linked.course.account_of(exam, exam.student("4109")).id == "4109"
+    assert linked.course.account_of(exam.student("4109"), exam).id == "4109"
 
 
 def test_a_teacher_who_leaves_the_class_list_is_signed_out(linked, lms):

@@ -7,7 +7,7 @@ TOOL = "https://purl.imsglobal.org/spec/lti-tool-configuration"
 
 def test_an_invitation_registers_its_lms_once(site, lms):
     invitation = site.invite(f" {lms.url}/course/view.php?id=3 ")
-    assert "org.imsglobal.lti.close" in site.register(invitation).text
+    assert "quizgen is registered" in site.register(invitation).text
     assert lms.tool["initiate_login_uri"] == f"{site.url}/lti/login"
     assert f"Issuer {lms.url}, client ID tool-1" in site.text()
     lms.paths.clear()
@@ -22,7 +22,7 @@ def test_nothing_is_fetched_without_an_invitation_for_that_lms(site, lms, wait):
         assert site.register(invitation).status_code == 403
     wait(8 * 86400)
     assert "out of date" in site.register(old).text
-    assert (lms.paths, site.tool.store.find(Platform)) == ([], [])
+    assert (lms.paths, site.course.store.find(Platform)) == ([], [])
 
 
 def test_a_failed_registration_says_why_and_keeps_the_invitation(site, lms):

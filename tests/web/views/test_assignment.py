@@ -9,7 +9,7 @@ from quizgen.course import online
 from quizgen.course.online import mark_is_released
 from quizgen.course.people import set_due, set_extra_time
 from quizgen.database import StoreError
-from quizgen.web.serving import mark_paused_sittings
+from quizgen.web.background import mark_paused_sittings
 from tests.web.conftest import in_days
 
 VERDICT = re.compile("Correct|Incorrect|You subtracted|key:|solution|Adding gives|of 10")
