@@ -4,7 +4,7 @@ import hmac
 import re
 import time
 from collections.abc import Callable
-from typing import TypeVar
+from typing import NamedTuple, TypeVar
 from urllib.parse import urlsplit
 
 from flask import Blueprint, abort, current_app, g, redirect, request
@@ -24,6 +24,14 @@ _SIGNED_OUT = "You are not signed in. Open your personal link, or come here agai
 _CROSS_SITE = (
     "This form came from another site, or from before you last signed in. Reload its page."
 )
+
+
+class _SignIn(NamedTuple):
+    # In milliseconds since 1970.
+    issued: int
+    account: Account
+    # Whether it is by the cookie for an LMS's frame.
+    framed: bool
 
 
 def public(view: View) -> View:
@@ -50,12 +58,10 @@ def current_course() -> Course:
 
 def signed_in() -> Account | None:
     """Of two cookies, from a link and from an LMS, the later one counts."""
-    if "account" not in g:
-        found = [_read_cookie(framed) for framed in (False, True)] if served_course() else []
-        latest = max(filter(None, found), key=lambda one: one[0], default=(0, None, False))
-        _, g.account, g.framed = latest
-    account: Account | None = g.account
-    return account
+    if "sign_in" not in g:
+        found = map(_read_cookie, (False, True)) if served_course() else ()
+        g.sign_in = max(filter(None, found), key=lambda one: one.issued, default=None)
+    return g.sign_in.account if g.sign_in else None
 
 
 def current_account() -> Account:
@@ -64,7 +70,8 @@ def current_account() -> Account:
 
 def may_be_framed() -> bool:
     """Only a sign-in from an LMS may, and the browser keeps its cookie to that LMS's frames."""
-    return bool(served_course()) and (not g.get("account") or g.framed or _access() == "public")
+    by_link = g.get("sign_in") and not g.sign_in.framed
+    return bool(served_course()) and (not by_link or _access() == "public")
 
 
 def check_request() -> None:
@@ -98,14 +105,14 @@ def csrf_token() -> str:
 
 def link_path(course: Course, account: Account) -> str:
     """The same every time, until it is revoked."""
-    return f"/in/{account.number}-{_signature(course, 'link', account)}"
+    return f"/in/{_token(course, 'link', account)}"
 
 
-def account_linked(token: str) -> Account | None:
-    course, found = current_course(), re.fullmatch(r"([0-9]{1,9})-(.+)", token)
-    if found and (account := course.store.account(int(found[1]))):
-        return account if _agree(found[2], _signature(course, "link", account)) else None
-    return None
+def account_of_token(purpose: str, token: str) -> Account | None:
+    """None unless `_token` made it for this purpose, and it has not been revoked."""
+    course, found = current_course(), re.match(r"([0-9]{1,9})-", token)
+    account = course.store.account(int(found[1])) if found else None
+    return account if account and _agree(token, _token(course, purpose, account)) else None
 
 
 def sign_in(account: Account, target: str, *, framed: bool = False) -> Response:
@@ -113,8 +120,8 @@ def sign_in(account: Account, target: str, *, framed: bool = False) -> Response:
     course, issued = current_course(), time.time_ns() // 1_000_000
     response = redirect(target, 303)
     for kind in {False, framed}:
-        signature = _signature(course, f"cookie {kind} {issued}", account)
-        _set_cookie(response, f"{account.number}.{issued}.{signature}", framed=kind)
+        token = _token(course, f"cookie {kind} {issued}", account)
+        _set_cookie(response, f"{token}.{issued}", framed=kind)
     return response
 
 
@@ -158,22 +165,23 @@ def _set_cookie(response: Response, value: str, *, framed: bool) -> None:
     )
 
 
-def _read_cookie(framed: bool) -> tuple[int, Account, bool] | None:
-    course, text = current_course(), request.cookies.get(_cookie_name(framed), "")
-    found = re.fullmatch(r"([0-9]{1,9})\.([0-9]{1,15})\.(.+)", text)
-    if not found or not (account := course.store.account(int(found[1]))):
+def _read_cookie(framed: bool) -> _SignIn | None:
+    token, _, issued = request.cookies.get(_cookie_name(framed), "").partition(".")
+    if not (account := account_of_token(f"cookie {framed} {issued}", token)):
         return None
     lifetime = LMS_STAFF_SECONDS if account.is_lms_staff else SIGN_IN_SECONDS
-    is_fresh = time.time() - int(found[2]) / 1000 <= lifetime
-    if is_fresh and _agree(found[3], _signature(course, f"cookie {framed} {found[2]}", account)):
-        return int(found[2]), account, framed
-    return None
+    is_fresh = time.time() - int(issued) / 1000 <= lifetime
+    return _SignIn(int(issued), account, framed) if is_fresh else None
 
 
 def _cookie_name(framed: bool) -> str:
     """Each course has its own, since courses on one host share their cookies."""
     course = hmac.digest(current_course().secret, b"cookie name", "sha256").hex()[:8]
     return f"quizgen-{course}-lms" if framed else f"quizgen-{course}"
+
+
+def _token(course: Course, purpose: str, account: Account) -> str:
+    return f"{account.number}-{_signature(course, purpose, account)}"
 
 
 def _signature(course: Course, purpose: str, account: Account) -> str:

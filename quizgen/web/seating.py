@@ -1,13 +1,18 @@
 """Gives each person one account, whatever the rosters of a course's assignments call them."""
 
-import re
-import unicodedata
 from collections.abc import Iterable
 from dataclasses import replace
 from difflib import get_close_matches
 
 from quizgen.course.assignment import Assignment
-from quizgen.course.roster.students import Directory, Person, Student, name_key, spellings
+from quizgen.course.roster.students import (
+    Directory,
+    Person,
+    Student,
+    name_key,
+    name_words,
+    spellings,
+)
 from quizgen.web.store import Account, CourseStore, Seat
 
 # Jon and John are this close. Joan and John are not.
@@ -33,7 +38,7 @@ def seat_everyone(store: CourseStore, assignment: Assignment) -> dict[Student, A
     """
     people = {one: Person(one.name, one.identifiers) for one in assignment.directory.students}
     listed = {seat.listed_as for seat in store.find(Seat, assignment=assignment.id)}
-    changed = [student for student, person in people.items() if _listing(student) not in listed]
+    changed = [student for student in people if _listing(student) not in listed]
     if not changed:
         return {}
     with store.transaction(write=True):
@@ -82,9 +87,3 @@ def _is_spelling_of(word: str, others: set[str]) -> bool:
     """Whether it is one of them misspelt, cut short or written out."""
     is_short = any(other.startswith(word) or word.startswith(other) for other in others)
     return word.isalpha() and (is_short or bool(get_close_matches(word, others, 1, _MISSPELT)))
-
-
-def name_words(name: str) -> set[str]:
-    """In lower case, and without accents or punctuation."""
-    words = re.split(r"[\s,-]", unicodedata.normalize("NFKD", name).casefold())
-    return {"".join(filter(str.isalnum, word)) for word in words} - {""}

@@ -83,7 +83,7 @@ def _verdict(
     saved, messages, points = sitting.answer(name), [], ""
     if result:
         # The reading stands above, typeset.
-        messages = [m for m in coaching(field.part, result) if not m.text.startswith("Read as:")]
+        messages = [m for m in coaching(field.part, result) if m.role != "reading"]
     if result and not result.needs_review:
         possible = field.item.worth(field.part)
         earned = possible * result.points / (result.possible or 1)

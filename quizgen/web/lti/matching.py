@@ -13,9 +13,9 @@ from quizgen.course.roster.students import (
     Person,
     Student,
     name_key,
+    name_words,
     spellings,
 )
-from quizgen.web.seating import name_words
 
 _WORDS = {LOGIN: "login", NUMBER: "student number", CANVAS: "Canvas ID"}
 

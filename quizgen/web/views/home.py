@@ -30,7 +30,7 @@ def index() -> str:
 @blueprint.get("/in/<token>")
 @access.public
 def follow_link(token: str) -> ResponseReturnValue:
-    if not (account := access.account_linked(token)):
+    if not (account := access.account_of_token("link", token)):
         abort(403, "This link is incomplete, or has been replaced. Ask your instructor for yours.")
     return access.sign_in(account, url_for(".index"))
 

@@ -45,7 +45,7 @@ def _waiting(assignment: Assignment) -> list[tuple[str, Case]]:
 
 
 def _queue_page(assignment: Assignment, trouble: str = "") -> str:
-    waiting, label = _waiting(assignment), request.values.get("part", "")
+    waiting, label = _waiting(assignment), request.args.get("part", "")
     counts = Counter(each for each, _ in waiting)
     label = label if label in counts else ""
     cases = [(each, case) for each, case in waiting if label in ("", each)]
@@ -62,7 +62,7 @@ def _queue_page(assignment: Assignment, trouble: str = "") -> str:
 def decide(name: str) -> ResponseReturnValue:
     assignment, student = student_in_request(name)
     marks = assignment.marks_of(student) or abort(409, "The mark has been withdrawn.")
-    mark = next((m for m in marks.parts if _name_of(m) == request.form.get("answer")), None)
+    mark = next((m for m in marks.parts if _name_of(m) == request.args.get("answer")), None)
     try:
         if not mark:
             raise QuizgenError(f"{student}: a newer answer has come in.")
@@ -72,7 +72,7 @@ def decide(name: str) -> ResponseReturnValue:
             raise QuizgenError(settled[0])
     except QuizgenError as error:
         return _queue_page(assignment, str(error)), 409
-    return redirect(url_for(".queue", part=request.form.get("part") or None), 303)
+    return redirect(url_for(".queue", part=request.args.get("part") or None), 303)
 
 
 def _share(button: str | None, mark: PartMark) -> Fraction:

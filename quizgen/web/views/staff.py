@@ -15,8 +15,8 @@ from quizgen.course.online import OnlineSitting, field_name, sitting_of
 from quizgen.course.paper_marks.reading import points_in_cell
 from quizgen.course.roster.students import Student
 from quizgen.course.store import Marks
+from quizgen.database import StoreError
 from quizgen.errors import QuizgenError
-from quizgen.practice.history import HistoryError
 from quizgen.practice.progress import progress_of
 from quizgen.render.paper.content import part_label
 from quizgen.web.access import current_course, link_path, public_url, staff_only
@@ -36,7 +36,7 @@ def staff_page(template: str, assignment: Assignment, /, **values: object) -> st
 
 def student_in_request(name: str) -> tuple[Assignment, Student]:
     assignment = current_course().assignment(name)
-    student = assignment.store.student_by_id(request.values.get("student", ""))
+    student = assignment.store.student_by_id(request.args.get("student", ""))
     return assignment, student or abort(404, "The assignment has no such student.")
 
 
@@ -153,7 +153,7 @@ def mastery() -> str:
     accounts = course.roster().accounts.values()
     for account in in_turns(accounts):
         if (history := course.history(account)).path.exists():
-            with suppress(HistoryError):
+            with suppress(StoreError):
                 practised.append((account, progress_of(course.bank, history)))
     practised = [(account, progress) for account, progress in practised if progress.problems]
     topics = list(zip(*(progress.topics for _, progress in practised), strict=True))
