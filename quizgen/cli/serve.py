@@ -145,6 +145,6 @@ def _require_extra() -> None:
     if not (
         find_spec("flask") and find_spec("waitress" if sys.platform == "win32" else "gunicorn")
     ):
-        raise QuizgenError(
-            'This needs the web extra. In quizgen\'s folder, run: pip install ".[web]"'
-        )
+        from quizgen.render.paper.extras import install_command
+
+        raise QuizgenError(f"This needs the web extra. Run: {install_command('web')}")

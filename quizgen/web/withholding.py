@@ -13,8 +13,7 @@ from quizgen.web.store import Account
 def withheld_templates(course: Course, account: Account) -> Iterator[str]:
     for assignment in () if account.is_staff else course.assignments().values():
         student = course.student_of(account, assignment)
-        sitting = student and sitting_of(assignment, student)
-        if sitting and sitting.phase == "closed" and sitting.is_past_due:
+        if student and sitting_of(assignment, student).may_see_keys:
             continue
         opening = assignment.plan.deadline.opening
         is_coming = opening and time.time() < opening.timestamp()

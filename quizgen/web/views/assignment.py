@@ -8,7 +8,7 @@ from flask.typing import ResponseReturnValue
 
 from quizgen.course import online
 from quizgen.course.assignment import Assignment
-from quizgen.course.feedback import feedback_of
+from quizgen.course.feedback import feedback_online
 from quizgen.course.online import AnswerField, OnlineSitting, SittingClosed, sitting_of
 from quizgen.course.roster.students import Student
 from quizgen.database import StoreError
@@ -70,9 +70,11 @@ def show(name: str) -> ResponseReturnValue:
     if sitting.phase == "open":
         return _form_page(assignment, sitting, {})
     if sitting.phase == "closed":
-        with assignment.store.flushing_later():  # What a crash undid would be marked again.
+        # That keys were shown must be on record before they are.
+        with _on_disk(assignment):
             online.mark_sitting(assignment, sitting)
-        if feedback := feedback_of(assignment, student, None if sitting.is_past_due else False):
+            feedback = feedback_online(assignment, sitting)
+        if feedback:
             return page("feedback.html", sitting.plan.title, sitting=sitting, feedback=feedback)
     return _front_page(sitting)
 

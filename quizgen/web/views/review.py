@@ -2,7 +2,6 @@
 
 from collections import Counter
 from fractions import Fraction
-from functools import cache
 
 from flask import Blueprint, abort, redirect, request, url_for
 from flask.typing import ResponseReturnValue
@@ -32,21 +31,10 @@ def queue(name: str) -> str:
     return _queue_page(current_course().assignment(name))
 
 
-def _waiting(assignment: Assignment) -> list[tuple[str, Case]]:
-    """With their labels, in the order of the paper. Students' requests go on meanwhile."""
-    cases: list[Case] = []
-    for student in in_turns(assignment.store.students_awaiting_review()):
-        if marks := assignment.marks_of(student):
-            cases += (Case(student, mark) for mark in marks.awaiting_review)
-    order, label_of = [q.id for q in assignment.plan.questions], cache(assignment.label)
-    cases.sort(key=lambda case: (case.mark.review, case.mark.answer, case.student.id))
-    found = [(label_of(c.mark.question, c.mark.part, c.mark.template), c) for c in cases]
-    return sorted(found, key=lambda pair: (order.index(pair[1].mark.question), pair[0]))
-
-
 def _queue_page(assignment: Assignment, trouble: str = "") -> str:
-    waiting, label = _waiting(assignment), request.args.get("part", "")
-    counts = Counter(each for each, _ in waiting)
+    groups = review.grouped(assignment, in_turns(assignment.store.students_awaiting_review()))
+    waiting = [(group.label, case) for group in groups for case in group.cases]
+    counts, label = Counter(each for each, _ in waiting), request.args.get("part", "")
     label = label if label in counts else ""
     cases = [(each, case) for each, case in waiting if label in ("", each)]
     shown = [

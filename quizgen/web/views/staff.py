@@ -11,10 +11,9 @@ from flask.typing import ResponseReturnValue
 from quizgen.course import online, people, review
 from quizgen.course.assignment import Assignment
 from quizgen.course.feedback import feedback_of
-from quizgen.course.online import OnlineSitting, field_name, sitting_of
+from quizgen.course.online import field_name, sitting_of
 from quizgen.course.paper_marks.reading import points_in_cell
 from quizgen.course.roster.students import Student
-from quizgen.course.store import Marks
 from quizgen.database import StoreError
 from quizgen.errors import QuizgenError
 from quizgen.practice.progress import progress_of
@@ -46,17 +45,21 @@ def assignment(name: str) -> str:
     sittings = [sitting_of(assignment, student) for student in in_turns(assignment.students)]
     wanted, status = request.args.get("find", "").strip(), request.args.get("status", "")
     found = [
-        sitting
+        sitting.student
         for sitting in sittings
         if status in ("", status_text(sitting)) and _answers_to(sitting.student, wanted)
     ]
     first = max(0, request.args.get("from", 0, type=int))
     last = first + _ROWS_TO_A_PAGE
+    rows = [
+        (online.mark_when_due(assignment, student), assignment.marks_of(student))
+        for student in in_turns(found[first:last])
+    ]
     return staff_page(
         "students.html",
         assignment,
         statuses=Counter(map(status_text, sittings)),
-        rows=[(sitting, _marks(assignment, sitting)) for sitting in in_turns(found[first:last])],
+        rows=rows,
         query={"find": wanted, "status": status, "from": last},
         has_more=len(found) > last,
     )
@@ -65,12 +68,6 @@ def assignment(name: str) -> str:
 def _answers_to(student: Student, wanted: str) -> bool:
     known = " ".join([student.id, student.name, *student.identifiers.values(), *student.sections])
     return all(word in known.casefold() for word in wanted.casefold().split())
-
-
-def _marks(assignment: Assignment, sitting: OnlineSitting) -> Marks | None:
-    if sitting.unmarked:
-        online.mark_when_due(assignment, sitting.student)
-    return assignment.marks_of(sitting.student)
 
 
 @blueprint.get("/assignments/<name>/report")
@@ -89,13 +86,14 @@ def student(name: str) -> str:
 
 
 def _student_page(assignment: Assignment, student: Student, trouble: str = "") -> str:
-    course, sitting = current_course(), sitting_of(assignment, student)
+    course, sitting = current_course(), online.mark_when_due(assignment, student)
     account = course.account_of(student, assignment)
     return staff_page(
         "student.html",
         assignment,
         sitting=sitting,
-        feedback=_marks(assignment, sitting) and feedback_of(assignment, student, True),
+        feedback=feedback_of(assignment, student, True),
+        why_closed=people.reopening_note(assignment, student),
         places=_places(assignment, student),
         link=account and public_url() + link_path(course, account),
         trouble=trouble,
@@ -116,6 +114,8 @@ def arrange(name: str) -> ResponseReturnValue:
                 people.set_due(assignment, student, value, reason=reason)
             case "extra":
                 people.set_extra_time(assignment, student, value, reason=reason)
+            case "reopen":
+                people.reopen(assignment, student)
             case "restart":
                 online.restart(assignment, student)
             case "revoke" if account := current_course().account_of(student, assignment):

@@ -32,6 +32,22 @@ def test_an_override_and_an_extension(site):
     assert site.quiz("s001").soup.form and not site.quiz("s002").soup.form
 
 
+def test_extra_time_does_not_reopen_it_for_one_who_has_seen_the_keys(site, wait, monkeypatch):
+    site.issue("time_limit: 10 minutes")
+    papers = [site.quiz(id).post({"add.sum": "1"}) for id in ("s001", "s002")]
+    wait(601)
+    # Solutions are withheld by the clock of `datetime`, which `wait` does not move.
+    monkeypatch.setattr("quizgen.course.feedback.solutions_to_withhold", lambda *_: set())
+    assert "Adding gives" in site.quiz("s001").text
+    pages = [site.quiz("staff").follow(name) for name in ("Müller", "Álvarez")]
+    seen, unseen = (page.post(form=1, do="extra", value="50%") for page in pages)
+    assert "may have seen their keys" in seen.text and "their keys" not in unseen.text
+    assert [paper.post({"add.sum": "2"}).status for paper in papers] == [403, 200]
+    assert seen.soup.find("button", value="reopen")
+    seen.post(do="reopen")
+    assert papers[0].post({"add.sum": "2"}).status == 200
+
+
 def test_a_restarted_clock_and_a_revoked_link(site, wait):
     paper = site.issue("time_limit: 1 minute").quiz("s001").post({"add.sum": "1"})
     wait(61)

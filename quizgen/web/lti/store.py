@@ -1,0 +1,1 @@
+"""Empty. It goes once the import contract no longer names it."""
