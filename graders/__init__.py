@@ -5,13 +5,14 @@
 """
 
 from graders.answer import Answer, Target
-from graders.choice import letters_of, share_for
 from graders.errors import Imprecise, MathsError, ReadError, TooHard, TooLong, Undefined, WrongShape
-from graders.intervals import margin_for, written_interval
 from graders.key import LONGEST_REFERENCE, FaultyReference, Key, check, grade_choice, target_of
-from graders.reading import MathsReader, Reading
-from graders.rules import Control, Kind, Rules
-from graders.sets import MOST_MEMBERS, pairs_of
+from graders.reading.choice import letters_of, share_for
+from graders.reading.intervals import margin_for, written_interval
+from graders.reading.maths import MathsReader
+from graders.reading.record import Reading
+from graders.reading.sets import MOST_MEMBERS, pairs_of
+from graders.rules import Kind, Rules
 from graders.verdict import Advice, Status, Verdict
 from graders.words import grade_word, words_in
 
@@ -20,7 +21,6 @@ __all__ = [
     "MOST_MEMBERS",
     "Advice",
     "Answer",
-    "Control",
     "FaultyReference",
     "Imprecise",
     "Key",

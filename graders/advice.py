@@ -17,7 +17,7 @@ from graders.errors import MathsError, Undefined
 from graders.evaluate.decimals import to_decimal
 from graders.evaluate.quantity import Quantity
 from graders.functions.values import Budget, Real, magnitude
-from graders.restrictions import MORE_DIGITS_FROM_SOFTWARE
+from graders.reading.restrictions import MORE_DIGITS_FROM_SOFTWARE
 from graders.rules import Rules
 from graders.syntax.printing import to_text
 from graders.syntax.tree import Call, Node, free_names, has_decimal, negate

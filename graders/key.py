@@ -15,9 +15,9 @@ from graders.errors import MathsError, ReadError, TooHard, Undefined, WrongShape
 from graders.evaluate.balls import with_enough_precision
 from graders.evaluate.quantity import Quantity
 from graders.functions.values import shape_of
-from graders.reading import Reading
-from graders.rules import Form, Rules, ShapeError
-from graders.syntax.reading import parse
+from graders.reading.record import Reading, ShapeError
+from graders.rules import Form, Rules
+from graders.syntax.grammar import parse
 from graders.syntax.tree import Node, free_names
 from graders.verdict import Advice, Status, Verdict
 
@@ -42,7 +42,7 @@ class Key:
         try:
             reading = self.rules.read(text)
         except ShapeError as error:
-            return Verdict(Status.INVALID, Reading(error.sides), error)
+            return Verdict(Status.INVALID, error.reading, error)
         except ReadError as error:
             return Verdict(Status.INVALID, error=error)
         sides = reading.sides
@@ -51,10 +51,9 @@ class Key:
                 return Verdict(Status.INCORRECT, reading, advise=partial(Advice, "ends", fault))
             if sides == (self.target,) or self.answer(sides).matches(self.target):
                 return self._if_simplified(reading)
-        except WrongShape as error:
+        except WrongShape as misfit:
             # Only the key tells whether a vector should have n entries or p.
-            misfit = ReadError(f"This {error}.", advice=self.rules.shape_advice)
-            return Verdict(Status.INVALID, reading, misfit)
+            return Verdict(Status.INVALID, reading, self.rules.shape_error(misfit, reading))
         except TooHard as error:
             said = f"This {error}, so it is not marked. Try a simpler form."
             return Verdict(Status.UNDECIDED, reading, advise=partial(Advice, "too-hard", said))
@@ -100,7 +99,7 @@ def grade_choice(
         reading = Rules("choices" if many else "choice", options=tuple(options)).read(text)
     except ReadError as error:
         return Verdict(Status.INVALID, error=error)
-    is_right = set(reading.chosen) == set(right) if many else reading.choice in right
+    is_right = set(reading.chosen) == set(right) if many else reading.chosen[0] in right
     return Verdict(Status.CORRECT if is_right else Status.INCORRECT, reading)
 
 

@@ -5,14 +5,11 @@ import re
 from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import dataclass, replace
-from functools import cached_property, partial
-from itertools import islice, permutations
+from functools import cached_property
 from typing import Literal, get_args
 
 from flint import arb
 
-from graders.arrays import ArrayReader, fitted_terms
-from graders.choice import letters_of, read_choice, read_choices
 from graders.compare.domains import Variables, variables_of
 from graders.compare.formulas import UpTo
 from graders.compare.numbers import is_decimal
@@ -23,22 +20,23 @@ from graders.evaluate.balls import with_enough_precision
 from graders.evaluate.quantity import ANSWER_BUDGET, Quantity, require_shape
 from graders.functions import CALCULUS, FUNCTIONS
 from graders.functions.values import Budget, shape_of
-from graders.intervals import read_interval
-from graders.reading import Reading, read_maths
-from graders.restrictions import (
-    WORK_IT_OUT,
+from graders.reading.arrays import read_matrix, read_vector
+from graders.reading.choice import letters_of, read_choice, read_choices
+from graders.reading.informal import WORDS
+from graders.reading.intervals import read_interval
+from graders.reading.maths import MathsReader
+from graders.reading.record import Reading, ShapeError
+from graders.reading.restrictions import (
+    explain_unreadable,
     is_zero_log_zero,
     may_name_distribution,
-    refuse_bound,
-    refuse_distribution_function,
     refuse_named_distribution,
 )
-from graders.sets import read_set
-from graders.syntax.clean import clean
-from graders.syntax.phrases import WORDS
-from graders.syntax.reading import MAX_LENGTH, cleaned
-from graders.syntax.rewording import rare_rewordings, rewordings, with_conventions
+from graders.reading.rewording import rewordings, with_conventions
+from graders.reading.sets import read_set
+from graders.syntax.clean import MAX_LENGTH, check_length, clean, clean_within
 from graders.syntax.scope import Scope
+from graders.syntax.tokens import WORK_IT_OUT
 from graders.syntax.tree import ONE, Call, Node, entries, is_call, walk
 
 Kind = Literal[
@@ -53,15 +51,8 @@ _LONGEST: dict[Kind, int] = {"word": 200, "text": 10_000}
 _ROOM_FOR_AN_ENTRY = 40
 _STEPS_FOR_POINTS = 20_000
 _MOST_AMBIGUITIES = 6
-_MOST_ORDERS = 120
 _PROPORTIONAL = re.compile(r"∝|\\propto")
 _PLUS_CONSTANT = re.compile(r"(?<=.)\+ ?\\?([cCkK]|const|constant)$")
-
-
-class ShapeError(ReadError):
-    """An answer of the wrong length or shape. Its `sides` show the student how it was read."""
-
-    sides: tuple[Node, ...] = ()
 
 
 @dataclass(frozen=True)
@@ -151,12 +142,14 @@ class Rules:
     def forbids(self, op: str) -> bool:
         return op in self.forbid or (op in FUNCTIONS and FUNCTIONS[op].variant_of in self.forbid)
 
-    @property
-    def shape_advice(self) -> str:
+    def shape_error(self, fault: WrongShape, reading: Reading) -> ShapeError:
         """What to tell a student whose answer has the wrong shape."""
+        advice = "Add up a vector's entries with sum(...)." if self.declared.sizes else ""
         if self.shape:
-            return "Separate the entries with commas, and use a point for decimals."
-        return "Add up a vector's entries with sum(...)." if self.declared.sizes else ""
+            advice = "Separate the entries with commas, and use a point for decimals."
+        error = ShapeError(f"This {fault}.", advice=advice)
+        error.reading = reading
+        return error
 
     def read(self, answer: str, alternatives: tuple[int, ...] = ()) -> Reading:
         """Reads an answer of any kind, without marking it.
@@ -168,14 +161,11 @@ class Rules:
         """
         if not self.is_maths:
             return self._read_words(answer)
-        text = cleaned(answer, self.max_length)
+        text = clean_within(answer, self.max_length)
         try:
             reading = self._parsed(answer, alternatives)
         except ReadError:
-            refuse_named_distribution(text, self.kind)
-            refuse_distribution_function(text, self.allow)
-            if self.kind == "number":
-                refuse_bound(text)
+            explain_unreadable(text, self.kind, self.allow)
             raise
         if any(may_name_distribution(side, text, self.declared) for side in reading.sides):
             refuse_named_distribution(text, self.kind)
@@ -184,10 +174,8 @@ class Rules:
             for side in reading.sides:
                 for value in entries(side) or () if self.kind == "set" else [side]:
                     self._check_shape(value)
-        except WrongShape as error:
-            misfit = ShapeError(f"This {error}.", advice=self.shape_advice)
-            misfit.sides = reading.sides
-            raise misfit from None
+        except WrongShape as fault:
+            raise self.shape_error(fault, Reading(reading.sides)) from None
         return reading
 
     def _read_words(self, answer: str) -> Reading:
@@ -195,26 +183,21 @@ class Rules:
             chosen: tuple[int, ...] = (read_choice(answer, self.options),)
         elif self.kind == "choices":
             chosen = read_choices(answer, self.options)
-        elif not answer.strip():
-            raise ReadError("Nothing was entered.")
-        elif len(answer) > self.max_length:
-            problem = f"This is longer than {self.max_length:,} characters."
-            raise ReadError(problem, advice="Write it shorter.")
-        else:
+        elif answer.strip():
+            check_length(answer, self.max_length)
             return Reading((), written=" ".join(answer.split()))
+        else:
+            raise ReadError("Nothing was entered.")
         return Reading((), chosen=chosen, written=letters_of(chosen))
 
     def rereadings(self, answer: str, *, rare: bool = False) -> Iterator[Reading]:
         """The other natural readings of an answer that can be read."""
         text, places = clean(answer), self.read(answer).ambiguities[:_MOST_AMBIGUITIES]
-        choices = dict.fromkeys([*((place,) for place in places), places])
-        others = rewordings(text) + (rare_rewordings(text) if rare else [])
-        if rare and (values := [value for _, value in fitted_terms(text)]):
-            # Programs list a model's terms in different orders.
-            orders = islice(permutations(values[1:]), 1, _MOST_ORDERS)
-            others = [", ".join((values[0], *order)) for order in orders]
-        attempts: list[tuple[str, tuple[int, ...]]] = [(other, ()) for other in others]
-        for other, choice in attempts + [(text, choice) for choice in choices if choice]:
+        attempts: list[tuple[str, tuple[int, ...]]] = [(x, ()) for x in rewordings(text, rare)]
+        # The second reading at each place alone, and then at all of them.
+        attempts += [(text, (place,)) for place in places]
+        attempts += [(text, places)] if len(places) > 1 else []
+        for other, choice in attempts:
             with suppress(ReadError):
                 yield self.read(other, choice)
 
@@ -243,10 +226,10 @@ class Rules:
         if self.form == "simplified" and self.kind == "formula":
             steps = [step_left(ONE, side) for side in sides]
             return f"This part asks for a simplified form. {steps[-1]}" if all(steps) else ""
-        if self.kind == "formula":
+        if self.kind == "formula" or sides == (Call("vector"),):
             return ""
         try:
-            for side in (side for side in sides if side != Call("vector")):
+            for side in sides:
                 self._at_a_point(side).entries()
         except TooHard as error:
             return f"This {error}."
@@ -266,27 +249,31 @@ class Rules:
         return Quantity(side, Budget(self.budget), ordinary_points(self.declared)[0].values)
 
     def _parsed(self, answer: str, alternatives: tuple[int, ...]) -> Reading:
-        scope, labels, comma = self.scope, self.labels, self.decimal_comma
+        """By the reader of this kind, with no check of shape or form."""
         if self.up_to == "factor":
             answer = _PROPORTIONAL.sub("=", clean(answer))
         elif self.up_to and (found := _PLUS_CONSTANT.search(clean(answer))):
-            answer = answer if found[1] in scope.names else found.string[: found.start()]
-        read = partial(read_maths, scope=scope, labels=labels, decimal_comma=comma)
+            answer = answer if found[1] in self.scope.names else found.string[: found.start()]
+        reader = MathsReader(self.scope, False, self.labels, self.decimal_comma, self.max_length)
         if self.kind == "set":
-            return read_set(clean(answer), partial(read, lists=True, decimal_comma=False))
+            return read_set(clean(answer), reader)
         if self.kind == "interval":
-            return read_interval(clean(answer), read, self._ends.read)
+            return read_interval(clean(answer), reader.read, self._ends.read)
         if not self.shape:
-            return read(answer, alternatives=alternatives)
-        reader = ArrayReader(scope, self.shape, labels, self.entry_labels, comma, self.max_length)
-        return reader.read(answer, alternatives)
+            return reader.read(answer, alternatives)
+        reader = reader._replace(lists=True)
+        if len(self.shape) == 2:
+            return read_matrix(answer, reader, self.shape[0], alternatives)
+        return read_vector(answer, reader, self.shape[0], self.entry_labels, alternatives)
 
     @cached_property
     def _ends(self) -> "Rules":
+        """The rules for an interval that is typed as a vector."""
         return replace(self, kind="vector", form=None)
 
     def _check_shape(self, side: Node) -> None:
-        if not self.declared.scope.has_arrays and not any(is_call(n, "vector") for n in walk(side)):
+        # Most answers are plainly single values, and need not be worked out to show it.
+        if not self.scope.has_arrays and not any(is_call(n, "vector") for n in walk(side)):
             require_shape(self.shape, ())
             return
         # An answer with no value can be read. Marking says what is wrong with it.

@@ -7,7 +7,7 @@ from functools import cached_property
 from typing import NamedTuple
 
 from graders.errors import ReadError
-from graders.reading import Reading
+from graders.reading.record import Reading
 from graders.syntax.tree import Node
 
 
@@ -49,10 +49,6 @@ class Verdict:
     def sides(self) -> tuple[Node, ...]:
         """The sides of `a = b ≈ c`."""
         return self.read.sides
-
-    @property
-    def choice(self) -> int | None:
-        return self.read.choice
 
     @cached_property
     def _meant(self) -> str:

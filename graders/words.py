@@ -2,12 +2,12 @@
 
 import re
 import unicodedata
-from collections import Counter
 from collections.abc import Collection
-from difflib import SequenceMatcher
+from difflib import get_close_matches
 from functools import partial
+from itertools import accumulate
 
-from graders.reading import Reading
+from graders.reading.record import Reading
 from graders.verdict import Advice, Status, Verdict
 
 _ALIKE = 0.8
@@ -42,22 +42,15 @@ def _holds(words: list[str], wanted: str) -> bool:
     typed = "".join(words)
     if typed in wanted and len(typed) > max(3, len(wanted) // 3):
         return True
+    runs = []
     for start in range(len(words)):
-        run = ""
-        for word in words[start:]:
-            run += word
-            if 2 * len(run) > len(wanted) and _is_alike(run, wanted):
-                return True
+        # Neighbouring words are joined, until they are longer than the one wanted.
+        for run in accumulate(words[start:]):
+            if 2 * len(run) > len(wanted):
+                runs.append(run)
             if len(run) > len(wanted):
                 break
-    return False
-
-
-def _is_alike(typed: str, wanted: str) -> bool:
-    if sorted(typed) == sorted(wanted):
-        return True
-    if 2 * (Counter(typed) & Counter(wanted)).total() < 0.75 * (len(typed) + len(wanted)):
-        return False
     # One wrong letter in four is still a slip, but GLS is no misspelling of OLS.
     least = 0.75 if len(wanted) == 4 else _ALIKE
-    return SequenceMatcher(None, typed, wanted, autojunk=False).ratio() >= least
+    is_anagram = sorted(wanted) in map(sorted, runs)
+    return is_anagram or bool(get_close_matches(wanted, runs, n=1, cutoff=least))

@@ -1,8 +1,13 @@
-"""Text to tree and back: tokens, the parser, the printers, and the names in scope."""
+"""The maths language: text to tree and back.
+
+`parse` takes text through `clean`, `tokens` and `grammar` to a `tree`, with the names that a
+`Scope` declares. `printing` and `tex` write a tree out. What a student may type around the maths,
+such as a label, is left to `graders.reading`.
+"""
 
 from graders.functions import ALLOWABLE, CALCULUS, DISTRIBUTION_PARAMETERS, Function
+from graders.syntax.grammar import parse
 from graders.syntax.printing import to_text, to_unicode
-from graders.syntax.reading import parse, read_answer
 from graders.syntax.scope import Scope, Shape, canonical
 from graders.syntax.tex import to_tex
 from graders.syntax.tree import (
@@ -50,7 +55,6 @@ __all__ = [
     "negate",
     "parse",
     "rational",
-    "read_answer",
     "split_sign",
     "substitute",
     "to_tex",

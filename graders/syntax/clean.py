@@ -2,9 +2,14 @@
 
 import re
 import unicodedata
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 
+from graders.errors import ReadError
 from graders.syntax.greek import spell_out
+
+MAX_LENGTH = 2000
+# Patterns, each with what replaces it.
+Rewrites = Sequence[tuple[str, str | Callable[[re.Match[str]], str]]]
 
 _SAME_AS = {
     "-": "−–—‐‑‒―➖˗─",
@@ -38,6 +43,7 @@ _PLAIN = {
     # Cyrillic and Greek letters that cannot be told from Latin ones.
     **dict(zip("асеорхуАВСЕХΑΒΕΧ", "aceopxyABCEXABEX", strict=True)),
 }
+# Private characters that mark each raised or lowered one, until its run is bracketed.
 _UP, _DOWN = "\ue000", "\ue001"
 _ACCENTS = {"\u0304": "bar", "\u0305": "bar", "\u0302": "hat", "\u0303": "tilde"}
 _THIN_SPACE = r"(?:[\u00a0\u2009\u202f]|\\,)"
@@ -52,30 +58,27 @@ _ACCENTED = re.compile(f"([A-Za-zΑ-ω])([{''.join(_ACCENTS)}])")
 
 _FONT = r"\\(?:math[a-z]+|text(?:rm|bf|it)?|operatorname|boldsymbol|bm|vec|rm|bf)(?![A-Za-z])"
 _BRACED_WORD = r"\s*\{\s*\\?([A-Za-z]+)\s*\}"
-_TEX_REWRITES: list[tuple[re.Pattern[str], str | Callable[[re.Match[str]], str]]] = [
-    (re.compile(pattern), replacement)
-    for pattern, replacement in (
-        (r"\\(?:begin|end)\{(?:equation|align|aligned)\*?\}|\\\\(?![A-Za-z]{2})", " "),
-        (r"\^\\circ|\^\{\\circ\}", "°"),
-        (r"(?<=\d)\\(?:mathrm|text)\{[eE](?:\}\{)?([-+]?\d+)\}", r"e\1"),
-        (r"\{,\}", ","),
-        (r"(?<![_^])(?:\\text)?\{-\}", "-"),
-        (r"\\left\s*\|", r"\\lvert "),
-        (r"\\right\s*\|", r"\\rvert "),
-        (r"\\(?:left|right)\.|\\(?:left|right|[bB]igg?[lr]?|limits|nolimits)(?![A-Za-z])", ""),
-        (r"\\(?:displaystyle|textstyle|boxed|q?quad)(?![A-Za-z])|\\[,;: ]|[&~]", " "),
-        (r"(?<![\d.,])([1-9]\d{0,2})((?:,\\! ?\d{3})+)(?!\d)", lambda m: re.sub(r"\D", "", m[0])),
-        (r"\\!", ""),
-        (r"\\(?:text|textrm|mbox)\{([^{}]* [^{}]*|and)\}", r" \1 "),
-        (r"\\(cdot(?!s)|times)(?=[A-Za-z])", r"\\\1 "),
-        (_FONT + _BRACED_WORD, r"\\\1 "),
-        (_FONT, ""),
-        (r"\\overline(?![A-Za-z])", r"\\bar"),
-        (r"\\wide(?=hat|tilde)", r"\\"),
-        (rf"\\(bar|hat|tilde)(?:{_BRACED_WORD}|\s*\\([A-Za-z]+)|\s+([A-Za-z]))", r"\\\2\3\4\1 "),
-        (r"\\var(?=theta|phi|epsilon|rho)", r"\\"),
-    )
-]
+_TEX_REWRITES: Rewrites = (
+    (r"\\(?:begin|end)\{(?:equation|align|aligned)\*?\}|\\\\(?![A-Za-z]{2})", " "),
+    (r"\^\\circ|\^\{\\circ\}", "°"),
+    (r"(?<=\d)\\(?:mathrm|text)\{[eE](?:\}\{)?([-+]?\d+)\}", r"e\1"),
+    (r"\{,\}", ","),
+    (r"(?<![_^])(?:\\text)?\{-\}", "-"),
+    (r"\\left\s*\|", r"\\lvert "),
+    (r"\\right\s*\|", r"\\rvert "),
+    (r"\\(?:left|right)\.|\\(?:left|right|[bB]igg?[lr]?|limits|nolimits)(?![A-Za-z])", ""),
+    (r"\\(?:displaystyle|textstyle|boxed|q?quad)(?![A-Za-z])|\\[,;: ]|[&~]", " "),
+    (r"(?<![\d.,])([1-9]\d{0,2})((?:,\\! ?\d{3})+)(?!\d)", lambda m: re.sub(r"\D", "", m[0])),
+    (r"\\!", ""),
+    (r"\\(?:text|textrm|mbox)\{([^{}]* [^{}]*|and)\}", r" \1 "),
+    (r"\\(cdot(?!s)|times)(?=[A-Za-z])", r"\\\1 "),
+    (_FONT + _BRACED_WORD, r"\\\1 "),
+    (_FONT, ""),
+    (r"\\overline(?![A-Za-z])", r"\\bar"),
+    (r"\\wide(?=hat|tilde)", r"\\"),
+    (rf"\\(bar|hat|tilde)(?:{_BRACED_WORD}|\s*\\([A-Za-z]+)|\s+([A-Za-z]))", r"\\\2\3\4\1 "),
+    (r"\\var(?=theta|phi|epsilon|rho)", r"\\"),
+)
 _TEX_MATRIX = re.compile(
     r"\\begin\{(?:[pb]?matrix|array\}\{[lcr]*)\}((?:(?!\\begin).)*?)\\end\{\w+\}", re.DOTALL
 )
@@ -95,6 +98,30 @@ _PRECISION_NOTE = re.compile(rf" ?\({_PRECISION}\)$|(?<=[\d%]) {_PRECISION}$")
 _DECIMAL_THEN_STOP = re.compile(r"\.\d+\.$")
 
 
+def clean_within(text: str, limit: int) -> str:
+    """`clean`, for text that must be neither empty nor too long."""
+    check_length(text, limit)
+    plain = clean(text)
+    if not plain:
+        raise ReadError("Nothing was entered.", advice="Type a number or an expression.")
+    # Cleaning lengthens text, as ½ becomes (1/2), but should not multiply it.
+    if len(plain) > 2 * len(text):
+        check_length(plain, limit)
+    return plain
+
+
+def check_length(text: str, limit: int, advice: str = "Write it shorter.") -> None:
+    if len(text) > limit:
+        raise ReadError(f"This is longer than {limit:,} characters.", advice=advice)
+
+
+def rewritten(text: str, rewrites: Rewrites, flags: int = 0) -> str:
+    """The text after each rewrite in turn."""
+    for pattern, replacement in rewrites:
+        text = re.sub(pattern, replacement, text, flags=flags)
+    return text
+
+
 def clean(text: str) -> str:
     text = text.strip().replace("\r\n", "\n")
     text = _GROUPED_DIGITS.sub(lambda m: re.sub(_THIN_SPACE, "", m[0]), text)
@@ -103,9 +130,7 @@ def clean(text: str) -> str:
     text = _NTH_ROOT.sub(_tex_root, _RAISED_ROOT.sub(_tex_root, text))
     text = _without_console(_unwrap(text.replace("$", " ").strip()))
     if "\\" in text or "{" in text:
-        text = _TEX_MATRIX.sub(_matrix, text)
-        for pattern, replacement in _TEX_REWRITES:
-            text = pattern.sub(replacement, text)
+        text = rewritten(_TEX_MATRIX.sub(_matrix, text), _TEX_REWRITES)
     return _ROUGHLY.sub("≈", text).strip()
 
 
@@ -121,6 +146,7 @@ def _matrix(found: re.Match[str]) -> str:
 
 
 def _unwrap(text: str) -> str:
+    """Without a note such as (3 sf), a closing full stop, and quotes or TeX's delimiters."""
     text = _PRECISION_NOTE.sub("", text)
     if text.endswith((".", ";", ",", "dots")):
         text = text[:-1] if _DECIMAL_THEN_STOP.search(text) else _TRAILER.sub("", text).rstrip()

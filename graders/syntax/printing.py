@@ -3,18 +3,19 @@
 import re
 from collections.abc import Iterable
 from decimal import Decimal
-from typing import ClassVar
 
 from graders.functions import FUNCTIONS
 from graders.syntax.greek import LETTER_OF
 from graders.syntax.tokens import default_of
 from graders.syntax.tree import ONE, ZERO, Call, Name, Node, Num, is_call, split_sign
 
+# How tightly a printed piece binds, from the loosest.
 LOGIC, SUM, SIGNED, PRODUCT, POWER, ATOM = range(6)
 RELATIONS = {"<": "<", ">": ">", "=": "=", "<=": r"\le", ">=": r"\ge", "!=": r"\ne"}
 SUBSCRIPT = re.compile(r"([A-Za-z]+?)(?:_([A-Za-z0-9]+)|([0-9]+))")
 
 _MOST_ZEROS = 9
+_LOWERED = str.maketrans("0123456789", "₀₁₂₃₄₅₆₇₈₉")
 # The parameters with defaults that are clear without their names.
 _PLAIN = frozenset({"mean", "sd", "rate", "min", "max", "probs", "newdata", "times", "by"})
 
@@ -54,9 +55,7 @@ class Printer:
         return self.call(node)
 
     def number(self, node: Num) -> Printed:
-        # flint writes an integer several times as fast as a fraction.
-        value = node.value
-        return node.decimal or str(value.p if value.q == 1 else value), ATOM
+        return node.decimal or str(node.value), ATOM
 
     def name(self, name: str) -> str:
         return name
@@ -100,9 +99,8 @@ class Printer:
         if not function or not function.statistical or not function.has_defaults:
             return self.listed(call.args)
         written: list[str] = []
-        for k, ((name, default), arg) in enumerate(
-            zip(function.in_tree.items(), call.args, strict=True)
-        ):
+        for k, (name, default) in enumerate(function.in_tree.items()):
+            arg = call.args[k]
             if default and arg == default_of(function, name):
                 continue
             text = self.text(arg)
@@ -137,14 +135,12 @@ class _Reading(Printer):
 
 class _Unicode(_Reading):
     minus, times = "−", "·"
-    _LOWERED: ClassVar = str.maketrans("0123456789", "₀₁₂₃₄₅₆₇₈₉")
 
     def name(self, name: str) -> str:
         if (parts := SUBSCRIPT.fullmatch(name)) and parts[1] in LETTER_OF:
             low = parts[2] or parts[3]
-            return LETTER_OF[parts[1]] + (
-                low.translate(self._LOWERED) if low.isdigit() else f"_{low}"
-            )
+            subscript = low.translate(_LOWERED) if low.isdigit() else f"_{low}"
+            return LETTER_OF[parts[1]] + subscript
         return LETTER_OF.get(name, name)
 
     def call(self, node: Call) -> Printed:

@@ -2,28 +2,28 @@
 
 import re
 from collections.abc import Mapping
-from typing import ClassVar
 
 from graders.syntax.greek import LETTER_OF
 from graders.syntax.printing import ATOM, POWER, PRODUCT, RELATIONS, SUBSCRIPT, Printed, Printer
 from graders.syntax.tree import ONE, Call, Name, Node, Num, is_call, is_fold, walk
 
 _ACCENTED = re.compile(r"([A-Za-z]+?)_?(bar|hat|tilde)")
+_BUILT_IN = re.compile("log|exp|sec|csc|min|max|(sin|cos|tan|cot)h?")
+_SPELLED = {"gamma": r"\Gamma", "log10": r"\log_{10}", "log2": r"\log_{2}"}
+_PATTERNS = {
+    "sqrt": r"\sqrt{{{0}}}",
+    "cbrt": r"\sqrt[3]{{{0}}}",
+    "root": r"\sqrt[{1}]{{{0}}}",
+    "binomial": r"\binom{{{0}}}{{{1}}}",
+    "abs": r"\left\lvert {0}\right\rvert ",
+    "floor": r"\left\lfloor {0}\right\rfloor ",
+    "ceil": r"\left\lceil {0}\right\rceil ",
+}
+# An exponent with one of these is printed as exp(...).
+_TALL = ("exp", "log", "^", "sum", "prod", "@", "/")
 
 
 class _Tex(Printer):
-    _BUILT_IN = re.compile("log|exp|sec|csc|min|max|(sin|cos|tan|cot)h?")
-    _SPELLED: ClassVar = {"gamma": r"\Gamma", "log10": r"\log_{10}", "log2": r"\log_{2}"}
-    _PATTERNS: ClassVar = {
-        "sqrt": r"\sqrt{{{0}}}",
-        "cbrt": r"\sqrt[3]{{{0}}}",
-        "root": r"\sqrt[{1}]{{{0}}}",
-        "binomial": r"\binom{{{0}}}{{{1}}}",
-        "abs": r"\left\lvert {0}\right\rvert ",
-        "floor": r"\left\lfloor {0}\right\rfloor ",
-        "ceil": r"\left\lceil {0}\right\rceil ",
-    }
-
     def __init__(self, symbols: Mapping[str, str]) -> None:
         self.symbols = symbols
 
@@ -33,8 +33,9 @@ class _Tex(Printer):
 
     def number(self, node: Num) -> Printed:
         text = super().number(node)[0].lower().replace("%", r"\%")
-        mantissa, _, exponent = text.partition("e")
-        return (rf"{mantissa}\times 10^{{{int(exponent)}}}", PRODUCT) if exponent else (text, ATOM)
+        if "e" not in text:
+            return text, ATOM
+        return re.sub(r"e([-+]?\d+)", lambda m: rf"\times 10^{{{int(m[1])}}}", text), PRODUCT
 
     def name(self, name: str) -> str:
         if name in self.symbols:
@@ -63,13 +64,8 @@ class _Tex(Printer):
     def _between(self, before: Node, piece: str) -> str:
         starts_numeric = piece[0] in "0123456789." or piece.startswith(r"\frac")
         trivial = isinstance(before, Num) and before.value in (0, 1)
-        return r" \cdot " if starts_numeric or trivial or self._is_bare_log(before) else " "
-
-    def _is_bare_log(self, node: Node) -> bool:
-        return isinstance(node, Call) and node.op == "log" and self._is_simple(node.args[0])
-
-    def _is_simple(self, node: Node) -> bool:
-        return isinstance(node, Name) or (isinstance(node, Num) and not node.decimal)
+        bare_log = is_call(before, "log") and _is_simple(before.args[0])
+        return r" \cdot " if starts_numeric or trivial or bare_log else " "
 
     def quotient(self, top: Node, bottom: Node) -> Printed:
         return rf"\frac{{{self.text(top)}}}{{{self.text(bottom)}}}", POWER
@@ -82,62 +78,57 @@ class _Tex(Printer):
 
     def call(self, node: Call) -> Printed:
         op, args = node
-        if not args:
-            return r"\infty" if op == "inf" else self.name(op), ATOM
-        if op == "integrate":
-            body, variable, low, high = args
-            limits = f"_{{{self.text(low)}}}^{{{self.text(high)}}}"
-            return rf"\int{limits} {self.text(body, PRODUCT)} \, d{self.text(variable)}", PRODUCT
-        if op == "diff":
-            return (
-                rf"\frac{{d}}{{d{self.text(args[1])}}}{self.bracket(self.text(args[0]))}",
-                PRODUCT,
-            )
-        if op in self._PATTERNS:
-            return self._PATTERNS[op].format(*map(self.text, args)), ATOM
-        if op in ("sum", "prod") and is_fold(node):
-            body, index, first, last = args
-            limits = f"_{{{self.text(index)}={self.text(first)}}}^{{{self.text(last)}}}"
-            return (
-                f"\\{op}{limits} {self.text(body, POWER if is_call(body, 'sum') else PRODUCT)}",
-                PRODUCT,
-            )
-        if op == "factorial":
-            return self.text(args[0], ATOM) + "!", POWER
-        if op == "exp" and not any(map(self._is_tall, walk(args[0]))):
-            return ("e" if args[0] == ONE else f"e^{{{self._in_script(args[0])}}}"), POWER
-        if self._is_bare_log(node):
-            return rf"\log {self.text(args[0])}", POWER
-        if op == "mean" and len(args) == 1 and isinstance(args[0], Name) and len(args[0].name) == 1:
-            return rf"\bar{{{args[0].name}}}", ATOM
-        if op == "vector":
-            return self._array(args), ATOM
-        if op == "index" and isinstance(args[0], Name) and all(map(self._is_simple, args[1:])):
-            stem = self.text(args[0])
-            at = ",".join(map(self.text, args[1:]))
-            return (f"{{{stem}}}_{{{at}}}" if "_" in stem else f"{stem}_{{{at}}}"), ATOM
-        if op == "index":
-            return super().call(node)
-        if op == "transpose":
-            return f"{self.text(args[0], ATOM)}^{{T}}", POWER
-        if op == "@":
-            left = Call("transpose", args[:1]) if is_call(args[0], "index") else args[0]
-            return f"{self.text(left, POWER)} {self.text(args[1], POWER)}", POWER
-        name = f"\\{op}" if self._BUILT_IN.fullmatch(op) else rf"\operatorname{{{op}}}"
-        return self._SPELLED.get(op, name) + self.bracket(self.arguments(node)), ATOM
+        text = self.text
+        match op, args:
+            case _, ():
+                return r"\infty" if op == "inf" else self.name(op), ATOM
+            case _ if op in _PATTERNS:
+                return _PATTERNS[op].format(*map(text, args)), ATOM
+            case "integrate", (body, variable, low, high):
+                limits = f"_{{{text(low)}}}^{{{text(high)}}}"
+                return rf"\int{limits} {text(body, PRODUCT)} \, d{text(variable)}", PRODUCT
+            case "diff", (body, variable, *_):
+                return rf"\frac{{d}}{{d{text(variable)}}}{self.bracket(text(body))}", PRODUCT
+            case "sum" | "prod", (body, index, first, last):
+                limits = f"_{{{text(index)}={text(first)}}}^{{{text(last)}}}"
+                binding = POWER if is_call(body, "sum") else PRODUCT
+                return f"\\{op}{limits} {text(body, binding)}", PRODUCT
+            case "factorial", (x,):
+                return text(x, ATOM) + "!", POWER
+            case "exp", (x,) if not any(is_call(inner, *_TALL) for inner in walk(x)):
+                return "e" if x == ONE else f"e^{{{self._in_script(x)}}}", POWER
+            case "log", (x,) if _is_simple(x):
+                return rf"\log {text(x)}", POWER
+            case "mean", (Name(name),) if len(name) == 1:
+                return rf"\bar{{{name}}}", ATOM
+            case "vector", _:
+                return self._array(args), ATOM
+            case "index", (Name(name), *positions) if all(map(_is_simple, positions)):
+                stem, at = self.name(name), ",".join(map(text, positions))
+                return f"{{{stem}}}_{{{at}}}" if "_" in stem else f"{stem}_{{{at}}}", ATOM
+            case "index", _:
+                return super().call(node)
+            case "transpose", (x,):
+                return f"{text(x, ATOM)}^{{T}}", POWER
+            case "@", (left, right):
+                left = Call("transpose", (left,)) if is_call(left, "index") else left
+                return f"{text(left, POWER)} {text(right, POWER)}", POWER
+        command = f"\\{op}" if _BUILT_IN.fullmatch(op) else rf"\operatorname{{{op}}}"
+        return _SPELLED.get(op, command) + self.bracket(self.arguments(node)), ATOM
 
     def word(self, word: str) -> str:
         return rf"\mathrm{{{word}}}"
 
-    def _is_tall(self, node: Node) -> bool:
-        return isinstance(node, Call) and node.op in ("exp", "log", "^", "sum", "prod", "@", "/")
-
     def _array(self, entries: tuple[Node, ...]) -> str:
-        rows = [row.args for row in entries if isinstance(row, Call) and row.op == "vector"]
+        rows = [row.args for row in entries if is_call(row, "vector")]
         if len(rows) < len(entries):
             return self.bracket(self.listed(entries))
         body = r" \\ ".join(" & ".join(map(self.text, row)) for row in rows)
         return rf"\begin{{pmatrix}} {body} \end{{pmatrix}}"
+
+
+def _is_simple(node: Node) -> bool:
+    return isinstance(node, Name) or (isinstance(node, Num) and not node.decimal)
 
 
 def to_tex(node: Node, symbols: Mapping[str, str] | None = None) -> str:

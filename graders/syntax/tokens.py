@@ -1,6 +1,8 @@
 """Splits clean text into tokens."""
 
 import re
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import accumulate, takewhile
 from typing import NamedTuple
 
 from flint import fmpq, fmpz
@@ -13,6 +15,8 @@ from graders.syntax.tree import NULL, ONE, PI, TEN, ZERO, Call, E, Name, Node, N
 
 INDEX_LETTERS = ("i", "j", "k")
 NUMBER = r"(?:[0-9]+\.?[0-9]*|\.[0-9]+)(?:[eE][-+]?[0-9]+)?"
+SIGNED_NUMBER = rf"(?>[-+]?(?:{NUMBER}))"
+WORK_IT_OUT = "Work it out, and give the result without it."
 _MODULES = r"(?:(?:np|numpy|math|scipy|special|sp|sympy|mpmath|mp|torch|Math)\.)*"
 _METHODS = ("sum", "prod", "mean", "min", "max", "dot")
 # Points join the parts of a word, as in a.loglik and ln4.5, but y.T and y.sum() are two lexemes.
@@ -26,6 +30,7 @@ _NOT_NUMBERS = frozenset({"nan", "inf", "infinity", "infty", "oo", "na", "null",
 _LARGEST_EXACT_EXPONENT = 2000
 _LONGEST_RUN = 80
 _DEFAULTS: dict[str, Node] = {"e": E, "TRUE": ONE, "FALSE": ZERO, "NULL": NULL}
+_DEPTH_CHANGE = {"(": 1, "[": 1, "{": 1, ")": -1, "]": -1, "}": -1}
 _OPENS = re.compile(r" *\(")
 _LONE_NAME = re.compile(r" *\( *([A-Za-z][\w.]*) *(?:\[[^][]*\] *)?\)")
 _STATES_A_RANGE = frozenset({"for", "where", "<", ">", "<=", ">=", "≤", "≥", r"\le", r"\leq"})
@@ -52,20 +57,16 @@ _COMPARISONS = {"<": "<", ">": ">", "<=": "<=", ">=": ">=", "!=": "!=", "≤": "
 
 def literal(text: str) -> Node:
     """The exact value of a number as written, such as 12, 0.5 or 3.66e-2."""
-    whole, point, fraction = text.partition(".")
-    digits = whole + fraction
-    if digits.isdigit():
-        # Python refuses to read very long integers.
-        value = fmpq(int(digits) if len(digits) < 99 else fmpz(digits), 10 ** len(fraction))
-        return Num(value, text if point else "")
     mantissa, _, power = text.lower().partition("e")
-    size = literal(mantissa)
-    assert isinstance(size, Num)
+    whole, _, fraction = mantissa.partition(".")
+    # Python's int refuses to read very long integers.
+    size = fmpq(fmpz(whole + fraction), 10 ** len(fraction))
+    if not power:
+        return Num(size, "" if text == whole else text)
     exponent = fmpz(power.lstrip("+"))
     if abs(exponent) > _LARGEST_EXACT_EXPONENT:
-        scale = Call("^", (TEN, rational(fmpq(exponent))))
-        return Call("*", (Num(size.value, mantissa), scale))
-    return Num(size.value * TEN.value ** int(exponent), text)
+        return Call("*", (Num(size, mantissa), Call("^", (TEN, rational(fmpq(exponent))))))
+    return Num(size * TEN.value ** int(exponent), text)
 
 
 def default_of(function: Function, parameter: str) -> Node:
@@ -130,7 +131,7 @@ def _as_call(word: str, pieces: _Pieces, text: str, at: int, scope: Scope) -> _P
     is_run = len(kinds) > 1 and "function" not in kinds
     if not (is_statistical or word in NOT_AVAILABLE or (scope.author and is_run)):
         return None
-    if "name" in kinds and not _holds_comma(text, at):
+    if "name" in kinds and not holds_comma(text[at:].lstrip()):
         lone = _LONE_NAME.match(text, at)
         of_vector = lone is not None and scope.shapes.get(lone[1], ()) != ()
         # p·exp(x) is a product too, and so is anything that could not be called with one value.
@@ -140,22 +141,21 @@ def _as_call(word: str, pieces: _Pieces, text: str, at: int, scope: Scope) -> _P
     if function and word in scope.functions:
         return [(0, Token("function", function.name))]
     if function:
-        advice = "Work it out, and give the result without it."
-        return _unreadable(f"{word} is not allowed in this answer.", advice)
+        return _unreadable(f"{word} is not allowed in this answer.", WORK_IT_OUT)
     if word in NOT_AVAILABLE:
         advice = "See the list in docs/statistics.md." if scope.author else "Work it out."
         return _unreadable(f"R's {word} is not available here.", advice)
     return _unreadable(f'"{word[:40]}" is not a function.', "For a product, write each * out.")
 
 
-def _holds_comma(text: str, at: int) -> bool:
-    """Whether the bracket that opens here holds a comma of its own."""
-    depth = 0
-    for character in text[text.index("(", at) :]:
-        depth += (character in "([{") - (character in ")]}")
-        if depth == 0 or (depth == 1 and character == ","):
-            break
-    return depth == 1 and character == ","
+def depths(symbols: Iterable[str]) -> Iterator[int]:
+    """How many brackets are open after each character, or after each kind of token."""
+    return accumulate(_DEPTH_CHANGE.get(symbol, 0) for symbol in symbols)
+
+
+def holds_comma(symbols: Sequence[str]) -> bool:
+    """Whether the bracket that these start with holds a comma of its own."""
+    return (1, ",") in zip(takewhile(bool, depths(symbols)), symbols, strict=False)
 
 
 def _whole(lexeme: str, scope: Scope) -> Token | None:
@@ -186,6 +186,7 @@ def _unreadable(problem: str, advice: str) -> _Pieces:
 
 
 def _unlisted(lexeme: str, scope: Scope) -> _Pieces:
+    """A lexeme that no table holds: a word in another spelling, a run of words, or an error."""
     if lexeme == "!=":
         return [(0, Token("!")), (1, Token("="))]
     if lexeme in _STATES_A_RANGE:
@@ -201,11 +202,9 @@ def _unlisted(lexeme: str, scope: Scope) -> _Pieces:
         shown = f'"{lexeme}"' if lexeme.isprintable() else "this character"
         advice = "Use numbers, names, brackets and + - * / ^ !"
         return _unreadable(f"I cannot read {shown} as maths.", advice)
-    if token := _known(word, scope):
-        return [(0, token)]
-    if joined := scope.names.get(word.replace("_", "") if "_" in word.strip("_") else word):
-        return [(0, _name(joined))]
-    if token := _piece(word, 0, len(word), scope):
+    # A name may be typed with an underscore that it was declared without: beta_0 for beta0.
+    name = scope.names.get(word.replace("_", "")) if "_" in word.strip("_") else None
+    if token := _known(word, scope) or (_name(name) if name else _piece(word, 0, len(word), scope)):
         return [(0, token)]
     typed_out = len(word) < _LONGEST_RUN and lexeme[0] != "%" and lexeme.isascii()
     pieces = _split(word, scope) if typed_out else None
@@ -214,25 +213,22 @@ def _unlisted(lexeme: str, scope: Scope) -> _Pieces:
         pieces = None
     if word.lower() in _NOT_NUMBERS and not (pieces and all(t.kind == "name" for _, t in pieces)):
         return _unreadable(f'"{word}" is not a number.', "Give a finite value.")
+    if not pieces:
+        return [(0, Token("word", word))]
     # The first piece starts with the lexeme, before any backslash or module's name.
     skipped = len(lexeme) - len(word)
-    return (
-        [(start and skipped + start, token) for start, token in pieces]
-        if pieces
-        else [(0, Token("word", word))]
-    )
+    return [pieces[0], *((skipped + start, token) for start, token in pieces[1:])]
 
 
 def _split(word: str, scope: Scope) -> _Pieces | None:
     """A run such as `ylogmu` or `beta_0x` as known words, taking the longest first."""
+    # For each position from which the rest of the word can be split, its pieces.
     rests: dict[int, _Pieces] = {len(word): []}
     for start in reversed(range(len(word))):
         if number := _NUMBER.match(word, start):
             if number.end() in rests:
-                rests[start] = [
-                    (start, Token("number", node=literal(number[0]))),
-                    *rests[number.end()],
-                ]
+                digits = Token("number", node=literal(number[0]))
+                rests[start] = [(start, digits), *rests[number.end()]]
             continue
         for end in range(min(len(word), start + scope.longest_word), start, -1):
             if end in rests and (token := _piece(word, start, end, scope)):
@@ -255,7 +251,8 @@ def _piece(word: str, start: int, end: int, scope: Scope) -> Token | None:
         return Token("_")
     if len(piece) == 1 and (piece in INDEX_LETTERS or word[start - 1 : start] == "_"):
         return Token("word", piece)
-    if (piece in ("x", "X") and word[end:].isdigit() and not start) or (piece == "T" and not start):
+    # The x of 2x10 is a times sign, and the T of x^Tbeta a transpose.
+    if start == 0 and (piece == "T" or (piece in ("x", "X") and word[end:].isdigit())):
         return Token("word", piece)
     if lower == "pi":
         return _name(PI)

@@ -7,7 +7,7 @@ Operators are calls too: "+" and "*" take any number of arguments, "neg" one, an
 """
 
 from collections.abc import Iterator, Mapping, Sequence
-from typing import NamedTuple, TypeAlias
+from typing import NamedTuple, TypeAlias, TypeGuard
 
 from flint import fmpq
 
@@ -50,12 +50,17 @@ def negate(node: Node) -> Node:
     return Call("neg", (node,))
 
 
+def joined(op: str, nodes: Sequence[Node]) -> Node:
+    """A call of several nodes, or a lone node as it is."""
+    return Call(op, tuple(nodes)) if len(nodes) > 1 else nodes[0]
+
+
 def add(terms: Sequence[Node]) -> Node:
-    return Call("+", tuple(terms)) if len(terms) > 1 else terms[0] if terms else ZERO
+    return joined("+", terms or [ZERO])
 
 
 def multiply(factors: Sequence[Node]) -> Node:
-    return Call("*", tuple(factors)) if len(factors) > 1 else factors[0] if factors else ONE
+    return joined("*", factors or [ONE])
 
 
 def rational(value: fmpq) -> Node:
@@ -64,28 +69,28 @@ def rational(value: fmpq) -> Node:
     return Num(value) if value.q == 1 else Call("/", (Num(fmpq(value.p)), Num(fmpq(value.q))))
 
 
-def is_call(node: Node, op: str) -> bool:
-    return type(node) is Call and node.op == op
+def is_call(node: Node, *ops: str) -> TypeGuard[Call]:
+    """Whether it is a call of one of these."""
+    return type(node) is Call and node.op in ops
 
 
 def entries(node: Node) -> tuple[Node, ...] | None:
-    return node.args if type(node) is Call and node.op == "vector" else None
+    return node.args if is_call(node, "vector") else None
 
 
 def is_fold(node: Call) -> bool:
+    """Whether it binds an index or an unknown."""
     return len(node.args) == 4 and node.op in _BINDERS
 
 
 def split_sign(node: Node) -> tuple[bool, Node]:
     """Whether the node is written with a leading minus, and the node without it."""
-    if type(node) is Call:
-        op = node.op
-        if op == "neg":
-            return True, node.args[0]
-        if (op == "*" or op == "/") and type(node.args[0]) is Call:
-            negative, first = split_sign(node.args[0])
-            if negative:
-                return True, Call(node.op, (first, *node.args[1:]))
+    if is_call(node, "neg"):
+        return True, node.args[0]
+    if is_call(node, "*", "/"):
+        negative, first = split_sign(node.args[0])
+        if negative:
+            return True, Call(node.op, (first, *node.args[1:]))
     return False, node
 
 

@@ -25,7 +25,8 @@ def test_choice(options, answers, chosen):
     for answer in answers:
         verdict = grade_choice({1}, answer, options)
         status = "invalid" if chosen is None else "correct" if chosen == 1 else "incorrect"
-        assert (verdict.choice, verdict.status) == (chosen, status), answer
+        assert verdict.status == status, answer
+        assert verdict.read.chosen == (() if chosen is None else (chosen,)), answer
 
 
 @pytest.mark.parametrize(

@@ -6,9 +6,8 @@ import mpmath
 import pytest
 from flint import fmpq
 
-from graders import check
+from graders import MathsReader, check
 from graders.syntax.printing import to_text, to_unicode
-from graders.syntax.reading import read_answer
 from graders.syntax.scope import Scope
 from graders.syntax.tex import to_tex
 from graders.syntax.tokens import literal
@@ -106,7 +105,7 @@ def test_a_printed_tree_reads_back_the_same(printer):
     rng = random.Random(1)
     for _ in range(300):
         original = tree(rng, 3)
-        (read,) = read_answer(printer(original), SCOPE).sides
+        (read,) = MathsReader(SCOPE).read(printer(original)).sides
         assert not differ(original, read), printer(original)
         if printer is not to_tex:
             assert printer(read) == printer(original)

@@ -38,7 +38,7 @@ def test_an_answer_with_no_value_can_be_read():
 
 def test_a_choice_is_read():
     reading = Rules("choice", options=("Up", "Down")).read("down")
-    assert (reading.choice, reading.text) == (1, "B")
+    assert (reading.chosen, reading.text) == ((1,), "B")
 
 
 @pytest.mark.parametrize(

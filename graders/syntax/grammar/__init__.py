@@ -1,10 +1,10 @@
-"""The parser: tokens in, a tree out, by recursive descent.
+"""The parser: clean text in, a tree out, by recursive descent.
 
-`expressions` has the grammar, as one function for each rule. It leaves `numbers` and `names` to
-read the leaves of the tree, and `calls` to check a function's arguments.
+Each function that reads a rule has that rule as its docstring. From the top down, the rules are in
+`sides`, `operators` and `atoms`, and then in `calls`, `big_operators`, `names` and `numbers`. The
+other modules settle what has been read: `signatures`, `juxtaposition`, `indices` and `ellipsis`.
 """
 
-from graders.syntax.grammar.cursor import Cursor
-from graders.syntax.grammar.expressions import parse_chain, parse_expression
+from graders.syntax.grammar.sides import parse, parse_chain
 
-__all__ = ["Cursor", "parse_chain", "parse_expression"]
+__all__ = ["parse", "parse_chain"]

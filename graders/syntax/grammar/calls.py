@@ -1,83 +1,131 @@
-"""Builds the tree of a call, once its arguments have been read."""
+"""The rules for a call of a function, with its arguments in brackets or bare."""
 
 import re
-from collections.abc import Sequence
-from typing import NoReturn
+from functools import partial
 
 from flint import fmpq
 
 from graders.functions import FUNCTIONS, Function
-from graders.syntax.grammar.cursor import Cursor
-from graders.syntax.grammar.indices import bind_loose_index
-from graders.syntax.tokens import default_of, literal
-from graders.syntax.tree import (
-    FOLDS,
-    NULL,
-    ONE,
-    SEARCHES,
-    ZERO,
-    Call,
-    E,
-    Name,
-    Node,
-    Num,
-    entries,
-    free_names,
-    is_call,
-)
+from graders.syntax.grammar.big_operators import parse_big_operator
+from graders.syntax.grammar.cursor import BRACKETS, LEAVES, Cursor
+from graders.syntax.grammar.juxtaposition import STARTS_FACTOR, factor_follows
+from graders.syntax.grammar.names import fail_unknown
+from graders.syntax.grammar.operators import parse_contents, parse_script, parse_signed
+from graders.syntax.grammar.signatures import Argument, build_call, fail_word
+from graders.syntax.greek import LETTER_OF
+from graders.syntax.printing import to_text
+from graders.syntax.tokens import holds_comma
+from graders.syntax.tree import FOLDS, ONE, ZERO, Call, Node, Num, multiply, negate
 
-# An argument's name, or "" where it is given by position, and its value.
-Argument = tuple[str, Node]
-
-_OPERATORS = {"dot": "@", "pow": "^", "c": "vector", "rbind": "vector"}
+# After an unbracketed argument, these start a factor of their own.
+_APPLIED = ("function", "Σ", "Π", "√", "texroot")
 _NAMED = re.compile(r"([A-Za-z][\w.]*)\s*=(?!=)")
 _TRUTH = re.compile(r"(?:(TRUE|True|T)|FALSE|False|F)(?=\s*[,)])")
 # As in family=poisson, "poisson" or poisson().
 _WORD = re.compile(r"""["']?([A-Za-z]+)["']?(?:\(\))?(?=\s*[,)])""")
-_QUARTILES = Call("vector", tuple(map(literal, ("0", "0.25", "0.5", "0.75", "1"))))
 
 
-def parse_argument_name(cursor: Cursor, function: Function) -> str:
-    """argument name = [parameter "="]"""
-    found = cursor.match(_NAMED) if function.has_defaults else None
-    if not found:
-        return ""
-    names = [found[1]] if found[1] in function.parameters else []
-    if function.statistical and not names:
-        # As in R, the start of a name will do: lower=FALSE.
-        names = [name for name in function.parameters if name.startswith(found[1])]
-        if len(names) != 1:
-            advice = f"It takes {', '.join(function.parameters)}."
-            cursor.fail(
-                f'{function.name} has no argument "{found[1][:40]}" here.', advice, cursor.at
-            )
-    if names:
-        cursor.skip(found)
-    return "".join(names)
+def function_of_that_name(cursor: Cursor) -> Function | None:
+    """The function that the next name or word calls, if any.
+
+    A declared letter multiplies its bracket, as in c(x + 1), unless that holds a comma.
+    """
+    word = cursor.token.word
+    function = cursor.scope.everyday_function(word) if cursor.peek() == "(" else None
+    if not function or not (word in LETTER_OF or (len(word) == 1 and cursor.check("name"))):
+        return function
+    return function if function.arity[0] > 1 and holds_comma(cursor.kinds(cursor.at + 1)) else None
 
 
-def parse_word(cursor: Cursor, function: Function, name: str) -> Argument | None:
-    """word = one of the words that a parameter takes, with or without quotes"""
-    for parameter, words in function.words.items():
-        found = cursor.match(_WORD)
-        if (
-            found
-            and found[1] in words
-            and (name == parameter or (not name and found[1] not in cursor.scope.shapes))
-        ):
-            cursor.skip(found)
-            return parameter, Num(fmpq(words.index(found[1])))
-        if name == parameter:
-            _fail_word(cursor, function, parameter, cursor.at)
+def parse_call(cursor: Cursor, function: Function) -> Node:
+    """call = function ["_" base] ["^" ["-"] script] (arguments | bare argument)"""
+    first = cursor.at
+    cursor.read()
+    if function.name in ("sum", "prod") and not cursor.check("("):
+        return parse_big_operator(cursor, function.name)
+    base = _log_base(cursor) if function.name == "log" else None
+    power = None
+    if cursor.accept("^"):
+        power = negate(parse_script(cursor)) if cursor.accept("-") else parse_script(cursor)
+        if power == negate(ONE):
+            if "a" + function.name not in FUNCTIONS:
+                cursor.fail_ambiguous("the inverse function", "the reciprocal", first)
+            function, power = FUNCTIONS["a" + function.name], None
+    if cursor.check(*BRACKETS):
+        given = _arguments(cursor, function)
+    elif function.name in LETTER_OF:
+        fail_unknown(cursor, cursor.source(first, first + 1), first)
+    elif function.arity[0] > 1 or function.acts_on == "array":
+        cursor.fail(f"{function.name} needs brackets.", f"Write {function.name}(...).", first)
+    else:
+        given = [("", _bare_argument(cursor, function.name, first))]
+    node = build_call(cursor, function, [*given, ("", base)] if base else given, first)
+    return Call("^", (node, power)) if power else node
+
+
+def _log_base(cursor: Cursor) -> Node | None:
+    """base = "_" script | the 2 of log2(x) | the 10 of log10(x)"""
+    if cursor.accept("_"):
+        return parse_script(cursor)
+    if cursor.check("number") and cursor.peek() in BRACKETS and cursor.is_tight():
+        written = cursor.source(cursor.at - 1, cursor.at + 1).lower()
+        return cursor.read().node if written.endswith(("log2", "log10")) else None
     return None
 
 
-def _fail_word(cursor: Cursor, function: Function, parameter: str, at: int) -> NoReturn:
-    advice = f"Write {parameter}= with one of {', '.join(function.words[parameter])}."
-    cursor.fail(f"This {parameter} is not available for {function.name}.", advice, at)
+def _arguments(cursor: Cursor, function: Function) -> list[Argument]:
+    """arguments = opener argument {("," | ";") argument} closer"""
+    rule = partial(_argument, function)
+    if function.acts_on == "total" or function.name == "each":
+        cursor.open_totals.append("" if function.name in FOLDS else function.name)
+        given = cursor.bracketed(rule, commas_separate=True)
+        cursor.open_totals.pop()
+        return given
+    if function.name == "log" and cursor.peek(2) == ",":
+        # The comma is decimal in ln(2,5), since ln takes no base, and in log(0,5).
+        spelled = cursor.source(cursor.at - 1, cursor.at + 2).lower().lstrip("\\")
+        return cursor.bracketed(rule, not spelled.startswith("ln") and not spelled.endswith("(0"))
+    return cursor.bracketed(rule, function.arity[1] > 1 or function.statistical)
 
 
-def parse_truth(cursor: Cursor, function: Function) -> Node | None:
+def _argument(function: Function, cursor: Cursor) -> Argument:
+    """argument = argument name (word | truth | contents)"""
+    name = _argument_name(cursor, function)
+    return _word(cursor, function, name) or (
+        name,
+        _truth(cursor, function) or parse_contents(cursor),
+    )
+
+
+def _argument_name(cursor: Cursor, function: Function) -> str:
+    """argument name = [parameter "="]"""
+    found = cursor.match(_NAMED) if function.has_defaults else None
+    if not found or not (found[1] in function.parameters or function.statistical):
+        return ""
+    # As in R, the start of a name will do: lower=FALSE.
+    names = [name for name in function.parameters if name.startswith(found[1])]
+    if found[1] not in names and len(names) != 1:
+        advice = f"It takes {', '.join(function.parameters)}."
+        cursor.fail(f'{function.name} has no argument "{found[1][:40]}" here.', advice, cursor.at)
+    cursor.skip(found)
+    return min(names, key=len)
+
+
+def _word(cursor: Cursor, function: Function, name: str) -> Argument | None:
+    """word = one of the words that a parameter takes, with or without quotes"""
+    for parameter, words in function.words.items():
+        found = cursor.match(_WORD)
+        if found and found[1] in words:
+            # Without the parameter's name before it, a declared variable comes first.
+            if name == parameter or not (name or found[1] in cursor.scope.shapes):
+                cursor.skip(found)
+                return parameter, Num(fmpq(words.index(found[1])))
+        elif name == parameter:
+            fail_word(cursor, function, parameter, cursor.at)
+    return None
+
+
+def _truth(cursor: Cursor, function: Function) -> Node | None:
     """truth = "TRUE" | "FALSE", for a function that has a switch"""
     found = cursor.match(_TRUTH) if re.search("TRUE|FALSE", function.signature) else None
     if not found or found[0] in cursor.scope.names:
@@ -86,139 +134,25 @@ def parse_truth(cursor: Cursor, function: Function) -> Node | None:
     return ONE if found[1] else ZERO
 
 
-def build_call(cursor: Cursor, function: Function, given: Sequence[Argument], first: int) -> Node:
-    """`first` is the token that an error points at."""
-    name, matched = function.name, _matched(cursor, function, given, first)
-    args = tuple(matched.values()) if function.has_defaults else tuple(x for _, x in given)
-    if name in SEARCHES and not isinstance(args[1], Name):
-        cursor.fail(
-            f"The second argument of {name} is its unknown.", f"Write {name}(f, x, a, b).", first
-        )
-    if function.statistical and function.has_defaults:
-        return Call(name, _statistical(cursor, function, matched, given, first))
-    if name == "sample":
-        plain = args[2:] == (ZERO, NULL)
-        return Call(name, args[:2]) if plain else Call("resample", args)
-    if name in ("log", "lg"):
-        return _logarithm(*args)
-    if function is FUNCTIONS["matrix"]:
-        return _matrix(cursor, args, first)
-    if name == "cbind":
-        return _transposed(args)
-    if name == "c" and len(args) == 1 and is_call(args[0], "vector"):
-        return args[0]
-    if name in FOLDS and (fold := _fold(cursor, name, args)):
-        return fold
-    if name == "each":
-        cursor.fail("The second argument of each is its index.", "Write each(..., i, 1, n).")
-    if function.acts_on == "total":
-        if len(args) == 1:
-            return build_total(cursor, name, args[0])
-        if name not in ("min", "max"):
-            return Call(name, (Call("vector", args),))
-    return Call(_OPERATORS.get(name, name), args)
+def _bare_argument(cursor: Cursor, name: str, first: int) -> Node:
+    """bare argument = signed {name with no space before it}
 
-
-def _matched(
-    cursor: Cursor, function: Function, given: Sequence[Argument], first: int
-) -> dict[str, Node]:
-    """Matches arguments as R does: by name, then by position, and then the defaults."""
-    least, most = function.arity
-    if not least <= len(given) <= most:
-        wanted = "one argument" if most == 1 else f"{least} arguments"
-        wanted = f"{least} to {most} arguments" if most > least else wanted
-        cursor.fail(f"{function.name} takes {wanted}.", "Check the commas and brackets.", first)
-    unnamed = [value for name, value in given if not name]
-    if not function.has_defaults:
-        return {}
-    args = {}
-    for parameter, default in function.parameters.items():
-        named = [value for name, value in given if name == parameter]
-        if named[1:] or (default is None and not named and not unnamed):
-            problem = f"{function.name} needs one value for {parameter}."
-            cursor.fail(problem, "Check the names of its arguments.", first)
-        if parameter in function.words and unnamed and not named:
-            _fail_word(cursor, function, parameter, first)
-        if named or unnamed:
-            args[parameter] = (named or unnamed).pop(0)
-        elif default:
-            args[parameter] = default_of(function, parameter)
-    return args
-
-
-def _statistical(
-    cursor: Cursor, function: Function, args: dict[str, Node], given: Sequence[Argument], first: int
-) -> tuple[Node, ...]:
-    """Rewrites R's other ways to give a distribution's parameters."""
-    name = function.name
-    if args.get("ncp", ZERO) != ZERO:
-        advice = "Leave it out, and name the arguments after it, as in lower.tail=FALSE."
-        cursor.fail(f"The ncp of R's {name} is not available here.", advice, first)
-    if "scale" in args:
-        if args["rate"] != ONE or "rate" in dict(given):
-            cursor.fail(f"{name} takes a rate or a scale.", "Give only one of them.", first)
-        args["rate"] = Call("/", (ONE, args["scale"]))
-    if "mu" in function.parameters:
-        if ("mu" in args) == ("prob" in args):
-            cursor.fail(f"{name} takes a prob or a mu.", "Give one of them.", first)
-        if "mu" in args:
-            args["prob"] = Call("/", (args["size"], Call("+", (args["size"], args["mu"]))))
-    if args.get("probs") == NULL:
-        args["probs"] = _QUARTILES
-    return tuple(args[parameter] for parameter in function.in_tree)
-
-
-def _logarithm(x: Node, base: Node) -> Node:
-    if base == E:
-        return Call("log", (x,))
-    if isinstance(base, Num) and base.value in (2, 10):
-        return Call(f"log{base.value}", (x,))
-    return Call("logbase", (x, base))
-
-
-def _matrix(cursor: Cursor, args: tuple[Node, ...], first: int) -> Node:
-    """R's matrix(c(...), nrow, ncol, byrow), NumPy's matrix([...]) or Maxima's matrix(row, row)."""
-    data, *sizes, byrow = args
-    listed = entries(data) or ()
-    if listed and is_call(sizes[0], "vector"):
-        return Call("vector", tuple(arg for arg in args if arg != ZERO))
-    if sizes == [ZERO, ZERO]:
-        return data
-    rows, columns = (int(n.value) if isinstance(n, Num) and not n.decimal else -1 for n in sizes)
-    rows, columns = rows or len(listed) // columns, columns or len(listed) // rows
-    if rows < 1 or rows * columns != len(listed) or not listed or byrow not in (ZERO, ONE):
-        advice = "Write the rows out, as in [[1, 2], [3, 4]]."
-        cursor.fail("These entries do not fill a matrix of that size.", advice, first)
-    if 1 in (rows, columns):
-        return data
-    run = columns if byrow == ONE else rows
-    runs = tuple(Call("vector", listed[k : k + run]) for k in range(0, len(listed), run))
-    return Call("vector", runs) if byrow == ONE else _transposed(runs)
-
-
-def _transposed(columns: Sequence[Node]) -> Node:
-    """Entry by entry where they are written out, so that each keeps its own digits."""
-    listed = [entries(column) or () for column in columns]
-    if not listed[0] or len(set(map(len, listed))) > 1:
-        return Call("transpose", (Call("vector", tuple(columns)),))
-    return Call("vector", tuple(Call("vector", row) for row in zip(*listed, strict=True)))
-
-
-def _fold(cursor: Cursor, op: str, args: tuple[Node, ...]) -> Node | None:
-    """sum(body, i, 1, n), or SymPy's sum(body, (i, 1, n)). The index may hide a variable."""
-    if len(args) == 2 and isinstance(args[1], Call) and args[1].op == "vector":
-        args = (args[0], *args[1].args)
-    if len(args) != 4 or not isinstance(args[1], Name):
-        return None
-    index, shapes = args[1].name, cursor.scope.shapes
-    is_index = index not in shapes or (shapes[index] == () and index in free_names(args[0]))
-    return Call(op, args) if is_index else None
-
-
-def build_total(cursor: Cursor, op: str, body: Node) -> Node:
-    """sum(y) runs over a vector, and sum(y_i) over its index."""
-    fold = op if op in FOLDS else "each"
-    outer = [letter for letter in cursor.open_totals if len(letter) < 2]
-    if cursor.letters and (bound := bind_loose_index(fold, body, cursor.scope, outer)):
-        return bound if op in FOLDS else Call(op, (bound,))
-    return Call(op, (body,))
+    So `sin 2x` is sin(2x), and `log 2 log 3` a product. Any other run is refused as unclear.
+    """
+    if not cursor.check("-", *STARTS_FACTOR):
+        at = None if cursor.check("unreadable") else first
+        cursor.fail(f"{name} needs an argument.", f"Write {name}(...).", at)
+    is_root = name in ("sqrt", "cbrt")
+    factors = [parse_signed(cursor)]
+    while cursor.check("name", "word") and cursor.is_tight() and not is_root:
+        factors.append(parse_signed(cursor))
+    while cursor.check("*", "·") and cursor.peek() in LEAVES and cursor.takes_alternative():
+        cursor.read()
+        factors.append(parse_signed(cursor))
+    inside, at = multiply(factors), cursor.at
+    divided = cursor.check("/") and not is_root and cursor.peek() not in _APPLIED
+    if divided or (factor_follows(cursor) and not cursor.check(*_APPLIED)):
+        op, rest = "/" if cursor.accept("/") else "*", parse_signed(cursor)
+        short = Call(op, (Call(name, (inside,)), rest))
+        cursor.fail_ambiguous(to_text(short), to_text(Call(name, (Call(op, (inside, rest)),))), at)
+    return inside

@@ -1,30 +1,41 @@
 """A position in a list of tokens, with all that the parser must remember there."""
 
 import re
-from collections.abc import Collection
-from typing import NoReturn
+from collections.abc import Callable, Collection
+from typing import NoReturn, TypeVar
 
 from graders.errors import ReadError
 from graders.syntax.scope import Scope
 from graders.syntax.tokens import Token, tokenise
 from graders.syntax.tree import Node
 
+T = TypeVar("T")
+
 MAX_DEPTH = 40
+LEAVES = ("number", "name")
+BIG_OPERATORS = {"Σ": "sum", "Π": "prod"}
+BRACKETS = ("(", "[", "{")
 CLOSERS = {"(": ")", "[": "]", "{": "}", "|": "|", "⟦": "⟧", "⌊": "⌋", "⌈": "⌉"}
 
 
 class Cursor:
-    """Steps through the tokens of one text. `lists` lets commas separate a vector's entries."""
+    """Steps through the tokens of one text.
+
+    `lists` lets commas separate a vector's entries, and `decimal_comma` makes 3,307 a decimal.
+    """
 
     def __init__(
         self,
         text: str,
         scope: Scope,
-        lists: bool = False,
+        parse_atom: Callable[["Cursor"], Node],
+        lists: bool,
         decimal_comma: bool = False,
         alternatives: Collection[int] = (),
     ) -> None:
         self.text, self.scope, self.decimal_comma = text, scope, decimal_comma
+        # Atoms and operators hold each other, so one of their modules cannot import the other.
+        self.parse_atom = parse_atom
         self.tokens, self.starts = tokenise(text, scope)
         self.depth = 0
         self.jump(0)
@@ -44,6 +55,11 @@ class Cursor:
         # The places of the ellipses that no sum or product has yet accounted for.
         self.ellipses: list[int] = []
 
+    @property
+    def indices(self) -> list[str]:
+        """The `open_totals` that are sums or products."""
+        return [total for total in self.open_totals if len(total) < 2]
+
     def jump(self, at: int) -> None:
         self.at, self.token = at, self.tokens[at]
 
@@ -56,16 +72,41 @@ class Cursor:
         self.jump(self.at + 1)
         return token
 
+    def read_text(self) -> str:
+        self.read()
+        return self.source(self.at - 1)
+
     def accept(self, *kinds: str) -> bool:
         """Reads the next token if it is of one of these kinds."""
         return self.token.kind in kinds and bool(self.read())
+
+    def accept_in_turn(self, first: str, second: str) -> bool:
+        """Reads the next two tokens if they are of these two kinds."""
+        return self.peek() == second and self.accept(first) and self.accept(second)
+
+    def separated(self, rule: Callable[["Cursor"], T], *separators: str) -> list[T]:
+        """rule {separator rule}"""
+        found = [rule(self)]
+        while self.accept(*separators):
+            found.append(rule(self))
+        return found
+
+    def bracketed(self, rule: Callable[["Cursor"], T], commas_separate: bool) -> list[T]:
+        """opener rule {("," | ";") rule} closer"""
+        opener, outside = self.at, (self.commas_separate, self.inside_bars)
+        self.commas_separate = commas_separate or self.scope.author
+        self.inside_bars = self.read().kind == "|"
+        items = self.separated(rule, ",", ";")
+        self.expect_closer(opener)
+        self.commas_separate, self.inside_bars = outside
+        return items
 
     def expect_closer(self, opener: int) -> None:
         opening = self.tokens[opener].kind
         closer = CLOSERS[opening]
         if self.accept(closer):
             return
-        rest = [token.kind for token in self.tokens[self.at :]]
+        rest = self.kinds(self.at)
         if self.check("=") and rest.count(closer) > rest.count(opening):
             self.fail('An "=" cannot stand inside brackets.', "Give one value here.")
         if self.check("end", "="):
@@ -75,6 +116,10 @@ class Cursor:
     def peek(self, ahead: int = 1) -> str:
         """The kind of a token further on, or further back."""
         return self.tokens[min(self.at + ahead, len(self.tokens) - 1)].kind
+
+    def kinds(self, first: int) -> list[str]:
+        """The kind of each token from `first` to the end."""
+        return [token.kind for token in self.tokens[first:]]
 
     def match(self, pattern: re.Pattern[str]) -> re.Match[str] | None:
         """Matches the text from the next token on, for a spelling that spans several tokens."""

@@ -19,13 +19,20 @@ from graders.syntax.tree import (
     substitute,
 )
 
-DOTS = Call("…")
+_DOTS = Call("…")
+
+
+def parse_dots(cursor: Cursor) -> Node:
+    """dots = "...", which the sum or product around it must then account for"""
+    cursor.ellipses.append(cursor.at)
+    cursor.read()
+    return _DOTS
 
 
 def without_dots(cursor: Cursor, op: str, terms: list[Node]) -> list[Node]:
     """The terms, with each run around an ellipsis as one "sum" or "prod"."""
     while cursor.ellipses:
-        at = next((k for k, term in enumerate(terms[:-1]) if term in (DOTS, negate(DOTS))), 0)
+        at = next((k for k, term in enumerate(terms[:-1]) if term in (_DOTS, negate(_DOTS))), 0)
         if not at:
             break
         start, fold = _fold(cursor, op, terms[:at], terms[at + 1])
@@ -63,12 +70,10 @@ def _pattern(early: Node, late: Node, index: Name) -> tuple[Node, set[tuple[Node
     """What two terms share, with the index where they differ, and the pairs that differ."""
     if early == late:
         return early, set()
-    if is_call(early, "index") and isinstance(late, Call) and late.op == "*":
+    if is_call(early, "index") and is_call(late, "*"):
         # In y1 + ... + yn, the last term has been read as y times n.
         late = Call("index", late.args)
-    if not isinstance(early, Call) or not isinstance(late, Call):
-        return index, {(early, late)}
-    if (early.op, len(early.args)) != (late.op, len(late.args)):
+    if type(early) is not Call or not is_call(late, early.op) or len(early.args) != len(late.args):
         return index, {(early, late)}
     parts = [_pattern(a, b, index) for a, b in zip(early.args, late.args, strict=True)]
     changes = {change for _, found in parts for change in found}
@@ -77,7 +82,5 @@ def _pattern(early: Node, late: Node, index: Name) -> tuple[Node, set[tuple[Node
 
 def _is_limit(node: Node) -> bool:
     """Whether it is as plain as 10, n or n - 1."""
-    terms = node.args if isinstance(node, Call) and node.op == "+" else (node,)
-    return not isinstance(terms[0], Call) and all(
-        isinstance(split_sign(t)[1], Num) for t in terms[1:]
-    )
+    first, *offsets = node.args if is_call(node, "+") else (node,)
+    return not isinstance(first, Call) and all(isinstance(split_sign(x)[1], Num) for x in offsets)

@@ -4,19 +4,21 @@ from collections.abc import Sequence
 
 from flint import fmpq
 
+from graders.syntax.grammar.cursor import BIG_OPERATORS, BRACKETS, Cursor
 from graders.syntax.scope import Scope
-from graders.syntax.tree import ONE, Call, Name, Node, Num, free_names, walk
+from graders.syntax.tree import ONE, Call, Name, Node, Num, free_names, is_call, walk
 
 
 def indexed_by(body: Node, letter: str) -> tuple[Node, int] | None:
     """An array that `letter` indexes, and along which axis."""
     for node in walk(body):
-        if type(node) is Call and node.op == "index" and Name(letter) in node.args[1:]:
+        if is_call(node, "index") and Name(letter) in node.args[1:]:
             return node.args[0], node.args.index(Name(letter), 1) - 1
     return None
 
 
 def last_index(body: Node, letter: str, scope: Scope) -> Node | None:
+    """The length of what `letter` indexes, or n if the body does not use the letter."""
     if found := indexed_by(body, letter):
         array, axis = found
         shape = scope.shapes.get(array.name) if type(array) is Name else None
@@ -38,3 +40,14 @@ def bind_loose_index(op: str, body: Node, scope: Scope, outer: Sequence[str] = (
         if last := last_index(body, letter, scope):
             return Call(op, (body, Name(letter), ONE, last))
     return None
+
+
+def starts_sibling_sum(cursor: Cursor, index: str) -> bool:
+    """In `Σ a_i / Σ b_i` the second sum is beside the first, not inside it."""
+    ahead = int(cursor.check("*", "·", "/"))
+    if cursor.peek(ahead) not in BIG_OPERATORS:
+        return False
+    if cursor.peek(ahead + 1) != "_":
+        return True
+    limit = cursor.tokens[cursor.at + ahead + 2 + (cursor.peek(ahead + 2) in BRACKETS)]
+    return limit.kind == "number" or limit.word == index

@@ -3,7 +3,7 @@
 import re
 
 from graders.syntax.grammar.cursor import CLOSERS, Cursor
-from graders.syntax.tree import Call, E, Node, Num, is_call
+from graders.syntax.tree import E, Node, Num, is_call
 
 STARTS_FACTOR = frozenset(
     {"number", "name", "word", "function", "frac", "binom", "texroot", "√", "Σ", "Π", "…", *CLOSERS}
@@ -38,23 +38,24 @@ def check_juxtaposed(cursor: Cursor, left: Node) -> None:
 
 
 def is_matrix_product(cursor: Cursor, left: Node, sign: str, right: Node) -> bool:
-    """`x_i^T beta` and `X beta` are, and so is `y·eta` where it could not be a vector."""
+    """Whether two factors make one, as `x_i^T beta` and `X beta` do.
+
+    `y·eta` is a dot product too, unless it is being summed or the answer is a vector.
+    """
     scope, transposed = cursor.scope, is_call(left, "transpose")
     if not transposed and (sign == "*" or not scope.has_arrays or scope.author):
         return False
     ranks = scope.rank(left), scope.rank(right)
     dotted = sign == "·" and not cursor.lists and not cursor.open_totals
-    is_row = isinstance(left, Call) and (
-        left.op == "index" or (left.op == "@" and scope.rank(left.args[1]) == 2)
-    )
+    is_row = is_call(left, "index") or (is_call(left, "@") and scope.rank(left.args[1]) == 2)
     linear = transposed or dotted or is_row or ranks[0] == 2 or is_call(right, "index")
     return all(ranks) and linear
 
 
 def check_bars(cursor: Cursor) -> None:
-    """The bar just read may have opened an inner pair, if the next one could close it."""
+    """Refuses `|a|b|c|`, where the bar just read may have opened an inner pair."""
     if cursor.check("|") or cursor.token.kind not in STARTS_FACTOR:
         return
-    kinds = [token.kind for token in cursor.tokens[cursor.at :]]
+    kinds = cursor.kinds(cursor.at)
     if "|" in kinds and kinds[kinds.index("|") - 1] in ("name", "number", ")", "!"):
         cursor.fail_ambiguous("abs(a)*b*abs(c)", "abs(a*abs(b)*c)", cursor.at - 1)

@@ -3,7 +3,7 @@
 import re
 from typing import NoReturn
 
-from graders.syntax.grammar.cursor import Cursor
+from graders.syntax.grammar.cursor import BRACKETS, CLOSERS, Cursor
 from graders.syntax.tokens import INDEX_LETTERS, literal
 from graders.syntax.tree import PI, Call, E, Name, Node, Num
 
@@ -13,12 +13,12 @@ _SQUARED = re.compile(r"\^(?:2(?![\d.^!])|\(2\)|\{2\})")
 def parse_name(cursor: Cursor) -> Node:
     """name = (declared name | word) [subscript] | "pi" "(" ")" """
     first, token = cursor.at, cursor.read()
-    if token.node == PI and cursor.check("(") and cursor.peek() == ")":
-        cursor.jump(cursor.at + 2)
-    return parse_subscript(cursor, token.word, token.node if token.kind == "name" else None, first)
+    if token.node == PI:
+        cursor.accept_in_turn("(", ")")
+    return _subscript(cursor, token.word, token.node if token.kind == "name" else None, first)
 
 
-def parse_subscript(cursor: Cursor, stem: str, node: Node | None, first: int) -> Node:
+def _subscript(cursor: Cursor, stem: str, node: Node | None, first: int) -> Node:
     """subscript = ["_"] (index | "{" index {[","] index} "}")
 
     It follows the name `stem`, whose meaning without a subscript is `node`.
@@ -37,6 +37,14 @@ def parse_subscript(cursor: Cursor, stem: str, node: Node | None, first: int) ->
             cursor.fail_ambiguous(f"{stem}*{parts[0]}", f"{stem}^{parts[0]}", before)
         cursor.jump(before)
     return _undeclared(cursor, stem, first) if node is None else node
+
+
+def parse_late_subscript(cursor: Cursor, node: Node) -> Node:
+    """TeX lets the subscript follow the power, as in y^2_i."""
+    if not cursor.check("_") or not isinstance(node, Name):
+        return node
+    declared = node if node.name in cursor.scope.shapes else None
+    return _subscript(cursor, node.name, declared, cursor.at)
 
 
 def _has_family(cursor: Cursor, stem: str) -> bool:
@@ -68,29 +76,27 @@ def _index_adjoins(cursor: Cursor) -> bool:
 
 
 def _subscript_parts(cursor: Cursor) -> list[str]:
-    closer = {"{": "}", "(": ")", "[": "]"}.get(cursor.token.kind)
-    if closer is None:
+    if not cursor.check(*BRACKETS):
         if not cursor.check("name", "word", "number"):
             cursor.fail("A subscript is missing here.", "Write it as in y_i or beta_0.")
-        cursor.read()
-        return [cursor.source(cursor.at - 1)]
-    cursor.read()
-    parts = []
+        return [cursor.read_text()]
+    closer, parts = CLOSERS[cursor.read().kind], []
     while not cursor.accept(closer):
         if not cursor.check("name", "word", "number", ","):
             cursor.fail("I cannot read this subscript.", "Write y_i, or y[i + 1] to calculate.")
-        cursor.read()
-        parts.append(cursor.source(cursor.at - 1))
+        parts.append(cursor.read_text())
     return [part.lstrip("\\") for part in parts if part != ","] or [""]
 
 
 def _with_subscript(
     cursor: Cursor, stem: str, node: Node | None, parts: list[str], marked: bool, first: int
 ) -> Node | None:
+    """A declared name such as beta_0, or else an entry such as y_i. `marked` means by "_"."""
     names, shapes = cursor.scope.names, cursor.scope.shapes
     joined = "".join(parts)
     if declared := names.get(f"{stem}_{joined}") or names.get(stem + joined):
         return declared if joined else None
+    # Textbooks write x_i for row i of X.
     if node is None and len(shapes.get(stem.upper()) or ()) == 2:
         node = Name(stem.upper())
     if not isinstance(node, Name):
@@ -107,17 +113,17 @@ def _with_subscript(
         parts = [*parts, *_subscript_parts(cursor)]
     if rank == 2 and len(parts) == 1 and len(joined) == 2:
         parts = list(joined)
-    if len(parts) > max(rank, 2 * (shapes[node.name] is None)):
+    # A value of unknown shape may be a matrix.
+    if len(parts) > (2 if shapes[node.name] is None else rank):
         return None
-    positions = [_position(cursor, part) for part in parts]
-    return Call("index", (node, *positions))
+    return Call("index", (node, *(_position(cursor, part) for part in parts)))
 
 
 def check_single_observation(cursor: Cursor, node: Node, letter: str, at: int) -> None:
     """Textbooks write y_i for y. In a sum, or beside y_j, it would claim that y varies."""
     cursor.observations.append((node, letter))
     varies = any(seen == node and index != letter for seen, index in cursor.observations)
-    if varies or any(len(total) < 2 for total in cursor.open_totals):
+    if varies or cursor.indices:
         problem = f"{cursor.source(at, at + 1)} is a single value here, so it takes no index."
         cursor.fail(problem, "Remove the index.", at)
 
@@ -125,11 +131,10 @@ def check_single_observation(cursor: Cursor, node: Node, letter: str, at: int) -
 def _position(cursor: Cursor, text: str) -> Node:
     if text.isascii() and text.isdigit():
         return checked_position(cursor, literal(text))
-    if text in cursor.scope.shapes:
-        return Name(text)
-    if len(text) != 1:
-        fail_unknown(cursor, text, cursor.at - 1)
-    cursor.letters.setdefault(text, cursor.at - 1)
+    if text not in cursor.scope.shapes:
+        if len(text) != 1:
+            fail_unknown(cursor, text, cursor.at - 1)
+        cursor.letters.setdefault(text, cursor.at - 1)
     return Name(text)
 
 
@@ -140,8 +145,7 @@ def checked_position(cursor: Cursor, node: Node) -> Node:
 
 
 def fail_unknown(cursor: Cursor, word: str, at: int) -> NoReturn:
-    kinds = (token.kind for token in cursor.tokens[at:])
-    ahead = next((kind for kind in kinds if kind in ("=", "+", "-", "end")), "end")
+    ahead = next(kind for kind in cursor.kinds(at) if kind in ("=", "+", "-", "end"))
     if at == 0 and ahead == "=" and not cursor.scope.author:
         cursor.fail(f'"{word[:40]}" is not a label here.', 'Type only what follows "=".', at)
     advice = cursor.scope.advice_for(word, called=cursor.tokens[at + 1].kind == "(")

@@ -35,6 +35,16 @@ def parse_number(cursor: Cursor) -> Node:
     return node
 
 
+def parse_percent(cursor: Cursor, node: Node) -> Node:
+    """percent = "%", after a number or a bracket"""
+    if not isinstance(node, Num) and cursor.peek(-1) != ")":
+        cursor.fail("A percent sign belongs after a number.", "Write it as in 3.5%.")
+    cursor.read()
+    if isinstance(node, Num) and "%" not in node.decimal:
+        return Num(node.value / 100, f"{node.decimal or node.value}%")
+    return Call("/", (node, literal("100")))
+
+
 def _range(cursor: Cursor) -> Node | None:
     """R's 1:4, where it is a whole argument."""
     found = cursor.match(_RANGE)

@@ -7,8 +7,7 @@ from fractions import Fraction
 from string import ascii_uppercase
 
 from graders.errors import ReadError
-from graders.syntax.clean import clean
-from graders.syntax.reading import MAX_LENGTH
+from graders.syntax.clean import MAX_LENGTH, check_length, clean
 
 _OPENING = (
     r"(?:(?:the|my|final|correct|option|answer|choice|is|it's|it|i (?:choose|pick|think))\b:?\s*)*"
@@ -66,8 +65,7 @@ def read_choices(answer: str, options: Sequence[str]) -> tuple[int, ...]:
 def read_choice(answer: str, options: Sequence[str]) -> int:
     """The position of the option named by its letter, its number or its whole text."""
     advice = f"Type one letter, from A to {ascii_uppercase[len(options) - 1]}."
-    if len(answer) > MAX_LENGTH:
-        raise ReadError(f"This is longer than {MAX_LENGTH:,} characters.", advice=advice)
+    check_length(answer, MAX_LENGTH, advice)
     typed, texts = _plain(answer), [_plain(option) for option in options]
     if not typed:
         raise ReadError("Nothing was entered.", advice=advice)

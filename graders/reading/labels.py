@@ -33,6 +33,7 @@ _PIECE = re.compile(r"-?\d+(?:\.\d+)?|[A-Z](?![A-Za-z])|[A-Za-z]+?(?=[A-Z]?(?![A
 
 
 def without_labels(text: str, labels: Collection[str]) -> str:
+    """Without those of `labels` that stand at its front, as in `l = log L = -3.3`."""
     known = set(map(_stem, labels)) if re.search(_IS, text) else ()
     while (found := _LABEL.match(text)) and _stem(found[1]) in known:
         text = text[found.end() :].strip()
@@ -89,11 +90,8 @@ def serial_places(typed: Sequence[str], labels: Collection[str]) -> list[int] | 
     if len(set(map(len, pieces))) > 1:
         return None
     # Where the part asks for μ, the labels η1 and η2 are another quantity's.
-    if (
-        labels
-        and pieces[0][0] in LETTER_OF
-        and not any(pieces[0][0] in canonical(x) for x in labels)
-    ):
+    letter = pieces[0][0]
+    if labels and letter in LETTER_OF and not any(letter in canonical(x) for x in labels):
         return None
     varying = [column for column in zip(*pieces, strict=True) if len(set(column)) > 1]
     if len(varying) != 1:

@@ -5,9 +5,8 @@ from collections.abc import Collection
 
 from graders.compare.domains import Variables
 from graders.errors import ReadError
-from graders.syntax.tree import Call, Node, Num, free_names, is_call
-
-WORK_IT_OUT = "Work it out, and give the result without it."
+from graders.syntax.tokens import WORK_IT_OUT
+from graders.syntax.tree import Node, Num, free_names, is_call
 
 _R_FAMILIES = "norm|lnorm|t|chisq|f|n?binom|multinom|pois|exp|gamma|beta|unif|geom|hyper|weibull"
 # As R, SciPy, a spreadsheet and a graphing calculator spell them.
@@ -30,24 +29,21 @@ _BOUND = re.compile(r"(?:[\w(>|) -]{1,20}?)?(?:<=?|≤|\\leq?|less than) ?[\d.]+
 MORE_DIGITS_FROM_SOFTWARE = "Print the value itself with more digits, as in 3.14e-20."
 
 
-def refuse_bound(text: str) -> None:
-    """For a p-value as software prints a small one, such as <2e-16."""
-    if _BOUND.fullmatch(text):
-        raise ReadError("This is a bound, and not a value.", advice=MORE_DIGITS_FROM_SOFTWARE)
-
-
-def refuse_distribution_function(text: str, allowed: Collection[str] = ()) -> None:
-    """For an answer that could not be read, such as dpois(8, 6.5)."""
+def explain_unreadable(text: str, kind: str, allowed: Collection[str]) -> None:
+    """Raises a clearer error than the parser's for Beta(4, 4), dpois(8, 6.5) or <2e-16."""
+    refuse_named_distribution(text, kind)
     for found in _DISTRIBUTION_FUNCTION.finditer(text):
         if found[1].lower() not in allowed:
             advice = f"This part allows {', '.join(allowed)}." if allowed else WORK_IT_OUT
             problem = f"{found[1]} is not allowed in this answer."
             raise ReadError(problem, text, found.start(), advice)
+    if kind == "number" and _BOUND.fullmatch(text):
+        raise ReadError("This is a bound, and not a value.", advice=MORE_DIGITS_FROM_SOFTWARE)
 
 
 def may_name_distribution(side: Node, text: str, variables: Variables) -> bool:
     """Whether it is one call of beta or exp that leaves out the variable of a density."""
-    if not is_call(side, "beta") and not is_call(side, "exp"):
+    if not is_call(side, "beta", "exp"):
         return False
     used = free_names(side)
     unused = any(not domain.whole for name, domain in variables.domains.items() if name not in used)
@@ -66,13 +62,12 @@ def refuse_named_distribution(text: str, kind: str) -> None:
 
 def is_zero_log_zero(node: Node) -> bool:
     """Whether this is written as 0*log(0) or 0*log(0/3), as in a deviance."""
-    if type(node) is not Call or node.op != "*" or not any(map(_starts_with_zero, node.args)):
+    if not is_call(node, "*") or not any(map(_starts_with_zero, node.args)):
         return False
-    logs = (factor for factor in node.args if type(factor) is Call and factor.op == "log")
-    return any(_starts_with_zero(log.args[0]) for log in logs)
+    return any(is_call(factor, "log") and _starts_with_zero(factor.args[0]) for factor in node.args)
 
 
 def _starts_with_zero(node: Node) -> bool:
-    if type(node) is Call and node.op in ("/", "*", "neg"):
+    if is_call(node, "/", "*", "neg"):
         return _starts_with_zero(node.args[0])
     return type(node) is Num and not node.value

@@ -7,13 +7,12 @@ from decimal import Decimal
 
 from graders.compare.tolerance import Tolerance, tolerance_of
 from graders.errors import ReadError
-from graders.reading import Reading
+from graders.reading.record import Reading, ShapeError
 from graders.syntax.printing import to_reading
-from graders.syntax.tokens import NUMBER
-from graders.syntax.tree import Call, Node, entries, negate
+from graders.syntax.tokens import SIGNED_NUMBER, depths
+from graders.syntax.tree import Call, add, entries, negate
 
-HOW_TO_TYPE = "Give the lower end and then the upper, as in (1.2, 3.4)."
-
+_HOW_TO_TYPE = "Give the lower end and then the upper, as in (1.2, 3.4)."
 # Shares of the width. 2 for 1.96 moves each end by just over the widest margin.
 _WIDEST, _NARROWEST = 0.01, 0.0025
 # A share of the smaller end, so that an interval from 0.3 to 40 needs its 0.3.
@@ -34,36 +33,41 @@ _HEADER = re.compile(
     r"(?:[\d.]+ %\s+[\d.]+ %|\[0\.0\d+\s+0\.9\d+\]|\d+ percent confidence interval:"
     r"|0\s+1(?= *\n)|(?:lwr|lower)\s+(?:upr|upper))\s+(?=\S)"
 )
-_SIGNED = rf"(?>[-+]?(?:{NUMBER}))"
-_NAMED_ROW = re.compile(rf"(?:\(Intercept\)|[A-Za-z][\w.:]*+)\s++({_SIGNED})\s++({_SIGNED})")
-_FITTED_ROW = re.compile(rf"fit\s+lwr\s+upr\s+(?:\d+\s+)?{_SIGNED}\s+({_SIGNED})\s+({_SIGNED})")
 _SCIPY = re.compile(r"np\.float64(?=\()|^ConfidenceInterval|(?:np\.)?array(?=\(\[)")
 _FOOTER = re.compile(r'\s+(?:attr\(,"conf\.level"\).*|Name: \S+, dtype: float64)', re.DOTALL)
-_PANDAS_ROW = re.compile(rf"0 +({_SIGNED})\s+1 +({_SIGNED})")
-_AFTER_ESTIMATE = re.compile(rf"{_SIGNED} [(\[]({_SIGNED})(?:[,;] ?| to )({_SIGNED})[)\]]")
+_LOW, _HIGH = f"(?P<low>{SIGNED_NUMBER})", f"(?P<high>{SIGNED_NUMBER})"
+# A row of R's confint or predict, a pandas series, and an estimate with its interval.
+_ROWS = (
+    rf"(?:\(Intercept\)|[A-Za-z][\w.:]*+)\s++{_LOW}\s++{_HIGH}",
+    rf"fit\s+lwr\s+upr\s+(?:\d+\s+)?{SIGNED_NUMBER}\s+{_LOW}\s+{_HIGH}",
+    rf"0 +{_LOW}\s+1 +{_HIGH}",
+    rf"{SIGNED_NUMBER} [(\[]{_LOW}(?:[,;] ?| to ){_HIGH}[)\]]",
+)
 _NAMED = r"(?: (?:bound|limit|end))? ?[=: ] *+"
 _LOWER, _UPPER = rf"(?:l|lb|lo|low|lower|lwr){_NAMED}", rf"(?:u|ub|hi|high|upper|upr){_NAMED}"
 _NAMED_ENDS = (
-    re.compile(rf"\(?{_LOWER}(?P<low>.+?)[,;]?(?: and)?\s{_UPPER}(?P<high>.+)", re.IGNORECASE),
-    re.compile(rf"\(?{_UPPER}(?P<high>.+?)[,;]?(?: and)?\s{_LOWER}(?P<low>.+)", re.IGNORECASE),
+    rf"(?i)\(?{_LOWER}(?P<low>.+?)[,;]?(?: and)?\s{_UPPER}(?P<high>.+)",
+    rf"(?i)\(?{_UPPER}(?P<high>.+?)[,;]?(?: and)?\s{_LOWER}(?P<low>.+)",
 )
 _PLUS_OR_MINUS = re.compile(r"±|∓|\\pm|\+ ?/ ?-|\+-|plus or minus")
 _LESS, _MORE = r"(?:<=?|≤|⩽|\\leq?(?![a-z])|\\lt)", r"(?:>=?|≥|⩾|\\geq?(?![a-z])|\\gt)"
 _PARAMETER = r"\s*+(?:[^\W\d]|\\)[^<>≤≥]{0,40}?\s*"
-_RISING = re.compile(rf"(.+?){_LESS}{_PARAMETER}{_LESS}(.+)")
-_FALLING = re.compile(rf"(.+?){_MORE}{_PARAMETER}{_MORE}(.+)")
-_ONE_SIDED = re.compile(rf"{_PARAMETER}(?:({_LESS})|{_MORE})(.+)")
-_FROM_TO = re.compile(r"(?:from |between )?(.+?)(?: to | and |\.\.+(?=[- \d]))(.+)", re.IGNORECASE)
-# In 1.2-3.4 nobody means a difference, since one number is no interval. -3 -1 has no dash.
-_DASHED = re.compile(rf"({_SIGNED}%?)(?: - |-)({_SIGNED}%?)")
-_BRACKETED = re.compile(r"c?[(\[\]](.*)[)\]\[]", re.DOTALL)
-_INFINITE = r"(?:\\infty|infinity|(?:np\.)?inf|∞|oo)"
-_NO_LOWER_END = re.compile(rf"-\s?{_INFINITE}(?: to)?[,;\s]++([^<>≤≥]+)", re.IGNORECASE)
-_NO_UPPER_END = re.compile(
-    rf"([^<>≤≥]+?)(?: to|[,;])?(?<![,;\s]\s)[,;\s]\s*+\+?{_INFINITE}", re.IGNORECASE
+_INFINITE = r"(?i:\\infty|infinity|(?:np\.)?inf|∞|oo)"
+# The ways to give the two ends. An end that a pattern leaves out is infinite.
+_ENDS = (
+    rf"(?P<low>.+?){_LESS}{_PARAMETER}{_LESS}(?P<high>.+)",
+    r"(?i)(?:from |between )?(?P<low>.+?)(?: to | and |\.\.+(?=[- \d]))(?P<high>.+)",
+    rf"(?P<low>[^<>≤≥]+?)(?: to|[,;])?(?<![,;\s]\s)[,;\s]\s*+\+?{_INFINITE}",
+    rf"-\s?{_INFINITE}(?: to)?[,;\s]++(?P<high>[^<>≤≥]+)",
+    # In 1.2-3.4 nobody means a difference, since one number is no interval. -3 -1 has no dash.
+    rf"(?P<low>{SIGNED_NUMBER}%?)(?: - |-)(?P<high>{SIGNED_NUMBER}%?)",
+    rf"(?P<high>.+?){_MORE}{_PARAMETER}{_MORE}(?P<low>.+)",
+    rf"{_PARAMETER}{_LESS}(?P<high>.+)",
+    rf"{_PARAMETER}{_MORE}(?P<low>.+)",
+    # Each is read alone, so that the comma in 4,941 is asked about as it is in any number.
+    r"(?P<low>-?\d[\d.,]*), (?P<high>-?\d[\d.,]*)",
 )
-# Each is read alone, so that the comma in 4,941 is asked about as it is in any number.
-_TWO_NUMBERS = re.compile(r"(-?\d[\d.,]*), (-?\d[\d.,]*)")
+_BRACKETED = re.compile(r"c?[(\[\]](.*)[)\]\[]", re.DOTALL)
 
 Read = Callable[[str], Reading]
 
@@ -88,79 +92,65 @@ def read_interval(text: str, number: Read, pair: Read) -> Reading:
 
 
 def _without_wrapping(text: str) -> str:
+    """Without a title, a label, or what software prints around the two ends."""
     for pattern in (_HEADER, _TITLE, _MEMBER):
         if found := pattern.match(text):
             text = text[found.end() :]
     text = _SCIPY.sub("", _FOOTER.sub("", text)).strip()
-    if named := _NAMED_ENDS[0].fullmatch(text) or _NAMED_ENDS[1].fullmatch(text):
+    if named := _ends_in(text, _NAMED_ENDS):
         return f"{'(' if text[0] == '(' else ''}{named['low']} to {named['high']}"
     if (found := _LABEL.match(text)) and not re.search("[<>]", text):
         text = text[found.end() :]
-    rows = (_NAMED_ROW, _FITTED_ROW, _PANDAS_ROW, _AFTER_ESTIMATE)
-    row = next(filter(None, (pattern.fullmatch(text) for pattern in rows)), None)
-    return f"{row[1]}; {row[2]}" if row else text
+    row = _ends_in(text, _ROWS)
+    return f"{row['low']}; {row['high']}" if row else text
+
+
+def _ends_in(text: str, patterns: Sequence[str]) -> dict[str, str]:
+    """The text of "low" and of "high", by the first pattern that fits."""
+    matches = (re.fullmatch(pattern, text) for pattern in patterns)
+    return next((found.groupdict() for found in matches if found), {})
 
 
 def _read(text: str, number: Read, pair: Read) -> Reading:
     if (found := _BRACKETED.fullmatch(text)) and _is_balanced(found[1]):
         text = found[1].strip()
+    if len(_PLUS_OR_MINUS.findall(text)) == 1 and "=" not in text:
+        return _around(text, number)
+    if ends := _ends_in(text, _ENDS):
+        return _between(ends.get("low", "-inf"), ends.get("high", "inf"), number)
     try:
-        return _ends(text, number, pair)
-    except ReadError as error:
-        if error.problem.startswith(("This is a single value", "This is a list")):
-            raise ReadError("This is not an interval.", advice=HOW_TO_TYPE) from None
-        raise
+        return pair(text)
+    except ShapeError:
+        raise ReadError("This is not an interval.", advice=_HOW_TO_TYPE) from None
 
 
 def _is_balanced(text: str) -> bool:
-    depth = 0
-    for character in text:
-        depth += (character in "([") - (character in ")]")
-        if depth < 0:
-            return False
-    return not depth
+    after_each = [0, *depths(re.sub("[{}]", "", text))]
+    return min(after_each) == after_each[-1] == 0
 
 
-def _ends(text: str, number: Read, pair: Read) -> Reading:
-    def value(piece: str) -> Node:
-        return number(piece).sides[-1]
-
-    if len(pieces := _PLUS_OR_MINUS.split(text)) == 2 and "=" not in text:
-        around = re.fullmatch(r"(exp|expit|plogis) ?\((.+)\)", text)
-        inside = around and _is_balanced(around[2])
-        centre, reach = map(value, _PLUS_OR_MINUS.split(around[2]) if around and inside else pieces)
-        ends = [Call("+", (centre, negate(reach))), Call("+", (centre, reach))]
-        if around and inside:
-            ends = [Call("exp" if around[1] == "exp" else "expit", (end,)) for end in ends]
-        return Reading((Call("vector", tuple(ends)),))
-    if found := _NO_UPPER_END.fullmatch(text):
-        return _between(value(found[1]), None)
-    if found := _NO_LOWER_END.fullmatch(text):
-        return _between(None, value(found[1]))
-    if found := _RISING.fullmatch(text) or _FROM_TO.fullmatch(text) or _DASHED.fullmatch(text):
-        low, high = found.groups()
-    elif found := _FALLING.fullmatch(text):
-        high, low = found.groups()
-    elif found := _ONE_SIDED.fullmatch(text):
-        low, high = ("-inf", found[2]) if found[1] else (found[2], "inf")
-    elif found := _TWO_NUMBERS.fullmatch(text):
-        low, high = found.groups()
-    else:
-        return pair(text)
-    if re.fullmatch(rf"\s*\+?{_INFINITE}\s*", high, re.IGNORECASE):
-        return _between(value(low), None)
-    is_open = re.fullmatch(rf"\s*- ?{_INFINITE}\s*", low, re.IGNORECASE)
-    return _between(None if is_open else value(low), value(high))
+def _around(text: str, number: Read) -> Reading:
+    """`2 ± 0.5`, or `exp(2 ± 0.5)` for one that was found on another scale."""
+    op = ""
+    if (call := re.fullmatch(r"(exp|expit|plogis) ?\((.+)\)", text)) and _is_balanced(call[2]):
+        op, text = "exp" if call[1] == "exp" else "expit", call[2]
+    centre, reach = (number(piece).sides[-1] for piece in _PLUS_OR_MINUS.split(text))
+    ends = add([centre, negate(reach)]), add([centre, reach])
+    return Reading((Call("vector", tuple(Call(op, (end,)) if op else end for end in ends)),))
 
 
-def _between(low: Node | None, high: Node | None) -> Reading:
-    """None is an infinite end."""
-    ends = [end for end in (low, high) if end is not None]
-    unbounded = (high is None) - (low is None)
-    return Reading((Call("vector", (ends[0], ends[-1])),), unbounded=unbounded)
+def _between(low: str, high: str, number: Read) -> Reading:
+    unbounded = 0
+    if re.fullmatch(rf"\s*\+?{_INFINITE}\s*", high):
+        high, unbounded = low, 1
+    elif re.fullmatch(rf"\s*- ?{_INFINITE}\s*", low):
+        low, unbounded = high, -1
+    ends = number(low).sides[-1], number(high).sides[-1]
+    return Reading((Call("vector", ends),), unbounded=unbounded)
 
 
 def _shown(reading: Reading) -> Reading:
+    """With each side written as an interval."""
     sides = []
     for side in reading.sides:
         ends = [to_reading([end]) for end in entries(side) or ()]

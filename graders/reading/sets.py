@@ -2,15 +2,17 @@
 
 import re
 from bisect import bisect_left
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 
 from graders.errors import ReadError
-from graders.reading import Reading
+from graders.reading.maths import MathsReader
+from graders.reading.record import Reading
 from graders.syntax.printing import to_reading
 from graders.syntax.tree import Call, Node, entries
 
 MOST_MEMBERS = 200
 
+_TOO_MANY = f"A set may have at most {MOST_MEMBERS} members."
 _EMPTY = re.compile(r"\\?\{\s*\\?\}|∅|Ø|\\emptyset|\\varnothing|(?:the )?empty(?: set)?|none", re.I)
 _LABEL = re.compile(r"(?:[^\W\d]|\\)[\w\\ ]{0,30}?(?:=|∈|\\in(?![a-z])| in |:)\s*")
 _UNION = re.compile(r"∪|\\cup|(?<=\}) ?[Uu] ?(?=\\?\{)| or ")
@@ -22,8 +24,9 @@ _RUN = re.compile(
 )
 
 
-def read_set(text: str, listed: Callable[[str], Reading]) -> Reading:
-    """`text` is clean, and `listed` reads a vector of any length."""
+def read_set(text: str, reader: MathsReader) -> Reading:
+    """Reads clean text as a vector of the members. Its commas are never decimal."""
+    reader = reader._replace(lists=True, decimal_comma=False)
     members: list[Node] = []
     for piece in _UNION.split(text):
         piece = piece.strip()
@@ -31,12 +34,12 @@ def read_set(text: str, listed: Callable[[str], Reading]) -> Reading:
         if _EMPTY.fullmatch(piece):
             continue
         piece = found[1] if (found := _BRACED.fullmatch(piece)) else piece
-        sides = listed(_RUN.sub(_spelled_out, piece)).sides
+        sides = reader.read(_RUN.sub(_spelled_out, piece)).sides
         if len(sides) > 1:
             raise ReadError("A set has no = inside it.", advice="List its members, as in {2, 5}.")
         members += entries(sides[0]) or sides
     if len(members) > MOST_MEMBERS:
-        raise _too_many()
+        raise ReadError(_TOO_MANY)
     written = ", ".join(dict.fromkeys(to_reading([member]) for member in members))
     return Reading((Call("vector", tuple(dict.fromkeys(members))),), written=f"{{{written}}}")
 
@@ -47,12 +50,8 @@ def _spelled_out(run: re.Match[str]) -> str:
     if last < first or (before and run[0].count(",") > 1 and int(before) != first - 1):
         raise ReadError(f"I cannot tell what {run[0]} leaves out.", advice="List every member.")
     if last - first > MOST_MEMBERS:
-        raise _too_many()
+        raise ReadError(_TOO_MANY)
     return ", ".join(map(str, [*([before] if before else []), *range(first, last + 1)]))
-
-
-def _too_many() -> ReadError:
-    return ReadError(f"A set may have at most {MOST_MEMBERS} members.")
 
 
 def pairs_of(given: Sequence[float], wanted: Sequence[float]) -> list[tuple[int, int]]:

@@ -16,7 +16,7 @@ _NUMBERS_ONLY = re.compile(rf"(?:{NUMBER}|[-+/,;\s\[\]])*+")
 
 
 def with_separators(text: str) -> str:
-    """Spaces part plain numbers, and new lines and tabs part anything.
+    """Spaces separate plain numbers, and new lines and tabs separate anything.
 
     >>> with_separators("c(1, 2) = 1.0 2.0")
     'c(1, 2) = 1.0; 2.0'
