@@ -16,9 +16,8 @@ from graders.compare.tolerance import DEFAULT, EXACT, Tolerance
 from graders.errors import MathsError, Undefined
 from graders.evaluate.decimals import to_decimal
 from graders.evaluate.quantity import Quantity
-from graders.functions.values import Budget, Real, magnitude
+from graders.functions.values import Real, magnitude
 from graders.reading.restrictions import MORE_DIGITS_FROM_SOFTWARE
-from graders.rules import Rules
 from graders.syntax.printing import to_text
 from graders.syntax.tree import Call, Node, free_names, has_decimal, negate
 from graders.verdict import Advice
@@ -44,17 +43,8 @@ def advise(answer: Answer, target: Target) -> Advice:
         return Advice()
 
 
-def other_reading(text: str, target: Target, rules: Rules, tolerance: Tolerance) -> str:
-    """Another natural reading of the text that is right, or nothing."""
-    budget = Budget(rules.budget)
-    for reading in rules.rereadings(text, rare=True):
-        with suppress(MathsError):
-            if Answer(reading.sides, rules, tolerance, budget).matches(target):
-                return reading.suggestion
-    return ""
-
-
 def _about_set(answer: Answer) -> Advice:
+    # This raises Undefined for a member that has no value.
     for member in answer.numbers:
         member.value.entries()
     return Advice("some-members", "Check that each member belongs, and that none is left out.")

@@ -1,10 +1,11 @@
 """A reference solution with its rules, which grades answers."""
 
 from collections.abc import Collection, Iterable, Mapping, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from functools import partial
 
-from graders.advice import advise, other_reading
+from graders.advice import advise
 from graders.answer import Answer, Target
 from graders.compare.domains import variables_of
 from graders.compare.formulas import UpTo
@@ -14,7 +15,7 @@ from graders.compare.tolerance import DEFAULT, Tolerance, tolerance_of
 from graders.errors import MathsError, ReadError, TooHard, Undefined, WrongShape
 from graders.evaluate.balls import with_enough_precision
 from graders.evaluate.quantity import Quantity
-from graders.functions.values import shape_of
+from graders.functions.values import Budget, shape_of
 from graders.reading.record import Reading, ShapeError
 from graders.rules import Form, Rules
 from graders.syntax.grammar import parse
@@ -46,9 +47,11 @@ class Key:
         except ReadError as error:
             return Verdict(Status.INVALID, error=error)
         sides = reading.sides
+        reread = partial(self._other_reading, text)
         try:
             if fault := self._fault_in_ends(reading):
-                return Verdict(Status.INCORRECT, reading, advise=partial(Advice, "ends", fault))
+                ends = partial(Advice, "ends", fault)
+                return Verdict(Status.INCORRECT, reading, advise=ends, reread=reread)
             if sides == (self.target,) or self.answer(sides).matches(self.target):
                 return self._if_simplified(reading)
         except WrongShape as misfit:
@@ -60,8 +63,17 @@ class Key:
         except Undefined:
             pass
         advice = partial(advise, self.answer(sides), self.target)
-        reread = partial(other_reading, text, self.target, self.rules, self.tolerance)
         return Verdict(Status.INCORRECT, reading, advise=advice, reread=reread)
+
+    def _other_reading(self, text: str) -> str:
+        """Another natural reading of the text that is right, or nothing."""
+        budget = Budget(self.rules.budget)
+        for reading in self.rules.rereadings(text, rare=True):
+            answer = Answer(reading.sides, self.rules, self.tolerance, budget)
+            with suppress(MathsError):
+                if reading.unbounded == self.unbounded and answer.matches(self.target):
+                    return reading.suggestion
+        return ""
 
     def has_wrong_ends(self, reading: Reading) -> bool:
         """Whether it is an interval that no values could make right, such as a reversed one."""

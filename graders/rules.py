@@ -31,6 +31,7 @@ from graders.reading.restrictions import (
     is_zero_log_zero,
     may_name_distribution,
     refuse_named_distribution,
+    refuse_negation,
 )
 from graders.reading.rewording import rewordings, with_conventions
 from graders.reading.sets import read_set
@@ -167,6 +168,7 @@ class Rules:
         except ReadError:
             explain_unreadable(text, self.kind, self.allow)
             raise
+        refuse_negation(text, self.kind)
         if any(may_name_distribution(side, text, self.declared) for side in reading.sides):
             refuse_named_distribution(text, self.kind)
         self._check_form(reading.sides)

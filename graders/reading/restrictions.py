@@ -26,6 +26,7 @@ _DISTRIBUTION = re.compile(
     r"(?: distribution| density| *=.*)?"
 )
 _BOUND = re.compile(r"(?:[\w(>|) -]{1,20}?)?(?:<=?|≤|\\leq?|less than) ?[\d.]+(?:[eE]-\d+)?[ *]*")
+_NEGATION = re.compile(r"(?i)\b(?:not|outside|except|excluding)\b|n't\b")
 MORE_DIGITS_FROM_SOFTWARE = "Print the value itself with more digits, as in 3.14e-20."
 
 
@@ -39,6 +40,13 @@ def explain_unreadable(text: str, kind: str, allowed: Collection[str]) -> None:
             raise ReadError(problem, text, found.start(), advice)
     if kind == "number" and _BOUND.fullmatch(text):
         raise ReadError("This is a bound, and not a value.", advice=MORE_DIGITS_FROM_SOFTWARE)
+
+
+def refuse_negation(text: str, kind: str) -> None:
+    """An interval or a set may have any label, so `x not in {1, 2}` would be read as {1, 2}."""
+    if kind in ("interval", "set") and (found := _NEGATION.search(text)):
+        advice = f"Give the {kind} itself."
+        raise ReadError("This says which values are left out.", text, found.start(), advice)
 
 
 def may_name_distribution(side: Node, text: str, variables: Variables) -> bool:

@@ -28,6 +28,10 @@ _SELDOM_MEANT = (
     (r"^(-?[\d.]+) \((.+)\)$", r"\2 = \1"),
     (r"(?<![\d.,])([1-9]\d{0,2})[.,≈](\d{3})(?![\d.]|,\d)", r"\1\2"),
     (r"(\.\d+)!$", r"\1"),
+    # 10 to 20%, 15 ± 5% and 1 to 2 × 10^-3, where the scale is meant for both numbers.
+    (r"(?<=\d)( ?(?:to|and|-|±|\+/-|\\pm) ?-?[\d.]+ ?(\\?%|[*x] ?10\^\S+$))", r"\2\1"),
+    # 0-4 in a set, for each whole number between.
+    (r"(?<![^\s,{])(\d+) ?- ?(\d+)(?![^\s,}\\])", r"\1:\2"),
 )
 _CALCULATOR = re.compile(r"(?<![\w.])\d\.\d{2,}[eE][-+]?\d{1,2}(?![\d.])")
 _POWER_OVER = re.compile(r"\^(?!-?1 ?/)(-?[\d.]+|[^\W\d]\w*) ?/")

@@ -197,6 +197,9 @@ def _clean_character(character: str) -> str:
     # Circled digits and the like look like numbers only after they lose their meaning.
     if form.startswith(("<circle>", "<square>")) or (category == "No" and "<compat>" in form):
         return character
+    # ≠ and ∉ would fall apart into = or ∈ and a stroke.
+    if form.endswith("0338"):
+        return character
     plain = "".join(_PLAIN.get(c, c) for c in unicodedata.normalize("NFKD", character))
     if form.startswith("<fraction>"):
         return f"({plain})"

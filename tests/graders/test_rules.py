@@ -20,6 +20,8 @@ SAMPLE = (("y", "count[n]"),)
         (Rules(), "1", "1 + z", "no meaning"),
         (Rules(forbid=("log",)), "1", "ln 2", "not allowed"),
         (Rules(form="decimal"), "1", "1/2", "asks for a decimal"),
+        (Rules("word"), "1", " ", "Nothing was entered"),
+        (Rules("word"), "1", "a" * 201, "200 characters"),
         (Rules("formula", SAMPLE), "sum(y)", "y", "sum(...)"),
         (Rules("formula", SAMPLE, (0,)), "2*y", "sum(y)", "asks for a vector"),
     ],

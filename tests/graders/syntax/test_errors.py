@@ -22,6 +22,13 @@ X = {"x": "real"}
         ("2\\frac12", 1, "2 + 1/2 or 2*1/2"),
         ("f(x) = x", 0, "not a label"),
         ("(x = 2)", 3, "inside brackets"),
+        ("x ≠ 2", 2, 'I cannot read "≠"'),
+        ("x%", 1, "percent sign belongs after a number"),
+        ("log^-1(x)", 0, "the inverse function or the reciprocal"),
+        ("choose x", 0, "needs brackets"),
+        ("x_", 2, "subscript is missing"),
+        ("x_{1+2}", 4, "cannot read this subscript"),
+        ("Σ_pi x", 2, "letter of its own"),
     ],
 )
 def test_an_error_points_at_the_first_problem(answer, offset, said):
