@@ -7,11 +7,12 @@
 from graders.answer import Answer, Target
 from graders.errors import Imprecise, MathsError, ReadError, TooHard, TooLong, Undefined, WrongShape
 from graders.key import LONGEST_REFERENCE, FaultyReference, Key, check, grade_choice, target_of
-from graders.reading.choice import letters_of, share_for
-from graders.reading.intervals import margin_for, written_interval
+from graders.measures import margin_for, pairs_of, share_for
+from graders.reading.choice import letters_of
+from graders.reading.intervals import written_interval
 from graders.reading.maths import MathsReader
 from graders.reading.record import Reading
-from graders.reading.sets import MOST_MEMBERS, pairs_of
+from graders.reading.sets import MOST_MEMBERS
 from graders.rules import Kind, Rules
 from graders.verdict import Advice, Status, Verdict
 from graders.words import grade_word, words_in

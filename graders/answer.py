@@ -7,7 +7,7 @@ from graders.compare.numbers import NumberAnswer, is_decimal
 from graders.compare.tolerance import EXACT, Tolerance, tolerance_of
 from graders.evaluate.quantity import Quantity
 from graders.functions.values import Budget, flatten
-from graders.reading.sets import pairs_of
+from graders.measures import pairs_of
 from graders.rules import Rules
 from graders.syntax.tree import Call, Node, entries
 

@@ -1,9 +1,8 @@
-"""Reads a choice of one lettered option or several, and says what several earn."""
+"""Reads a choice of one lettered option or several."""
 
 import re
-from collections.abc import Collection, Iterable, Sequence
+from collections.abc import Iterable, Sequence
 from contextlib import suppress
-from fractions import Fraction
 from string import ascii_uppercase
 
 from graders.errors import ReadError
@@ -23,21 +22,6 @@ _LEAD_IN = re.compile(r"(?:(?:the|my|only|both|correct|options?|answers?|choices
 
 def letters_of(positions: Iterable[int]) -> str:
     return ", ".join(ascii_uppercase[k] for k in positions)
-
-
-def share_for(chosen: Collection[int], right: Collection[int], options: int) -> Fraction:
-    """The share of right options ticked, less the share of wrong ones ticked, squared.
-
-    Ticking everything earns nothing, and the square leaves a blind guess about an eighth.
-
-    >>> [str(share_for(chosen, {0, 1, 2}, 5)) for chosen in ({0, 1, 2}, {0, 1}, range(5))]
-    ['1', '4/9', '0']
-    """
-    hits = sum(k in right for k in chosen)
-    if not hits or len(chosen) == options:
-        return Fraction(0)
-    false_alarms = Fraction(len(chosen) - hits, max(1, options - len(right)))
-    return max(Fraction(0), Fraction(hits, len(right)) - false_alarms) ** 2
 
 
 def read_choices(answer: str, options: Sequence[str]) -> tuple[int, ...]:

@@ -1,11 +1,9 @@
-"""Reads an interval, as a vector of its two ends, and finds the margin that suits its width."""
+"""Reads an interval, as a vector of its two ends."""
 
 import re
 from collections.abc import Callable, Sequence
 from contextlib import suppress
-from decimal import Decimal
 
-from graders.compare.tolerance import Tolerance, tolerance_of
 from graders.errors import ReadError
 from graders.reading.record import Reading, ShapeError
 from graders.syntax.printing import to_reading
@@ -13,10 +11,6 @@ from graders.syntax.tokens import SIGNED_NUMBER, depths
 from graders.syntax.tree import Call, add, entries, negate
 
 _HOW_TO_TYPE = "Give the lower end and then the upper, as in (1.2, 3.4)."
-# Shares of the width. 2 for 1.96 moves each end by just over the widest margin.
-_WIDEST, _NARROWEST = 0.01, 0.0025
-# A share of the smaller end, so that an interval from 0.3 to 40 needs its 0.3.
-_OF_AN_END = 0.05
 
 _LEVEL = r"\d\d(?:\.\d+)? ?\\?%"
 _TITLE = re.compile(
@@ -162,17 +156,3 @@ def written_interval(ends: Sequence[str], unbounded: int = 0, infinity: str = "i
     """`unbounded` is -1 where there is no lower end, and 1 where there is no upper."""
     low, high = ends
     return f"({'-' + infinity if unbounded < 0 else low}, {infinity if unbounded > 0 else high})"
-
-
-def margin_for(low: float, high: float) -> Tolerance:
-    """An absolute tolerance of 0.1% to 1% of the width, which the places asked use half of.
-
-    >>> [margin_for(*ends).text for ends in ((0.51, 2.41), (4941.3, 4950.7), (0.003, 0.4))]
-    ['0.01', '0.04', '0.0004']
-    """
-    width = high - low
-    by_ends = _OF_AN_END * min(abs(low), abs(high))
-    most = Decimal(f"{min(_WIDEST * width, max(_NARROWEST * width, by_ends)):.6e}")
-    most = max(most, Decimal("1e-20"))
-    amounts = (Decimal(digit).scaleb(most.adjusted()) for digit in (4, 2, 1))
-    return tolerance_of(f"{next(amount for amount in amounts if amount <= most):f}")

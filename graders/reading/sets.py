@@ -1,8 +1,6 @@
-"""Reads a set of numbers, and pairs its members with those of a key."""
+"""Reads a set of numbers, as a vector of its members."""
 
 import re
-from bisect import bisect_left
-from collections.abc import Sequence
 
 from graders.errors import ReadError
 from graders.reading.maths import MathsReader
@@ -25,7 +23,7 @@ _RUN = re.compile(
 
 
 def read_set(text: str, reader: MathsReader) -> Reading:
-    """Reads clean text as a vector of the members. Its commas are never decimal."""
+    """`text` is clean. Its commas separate the members, unless semicolons do."""
     reader = reader._replace(lists=True, decimal_comma=False)
     members: list[Node] = []
     for piece in _UNION.split(text):
@@ -52,21 +50,3 @@ def _spelled_out(run: re.Match[str]) -> str:
     if last - first > MOST_MEMBERS:
         raise ReadError(_TOO_MANY)
     return ", ".join(map(str, [*([before] if before else []), *range(first, last + 1)]))
-
-
-def pairs_of(given: Sequence[float], wanted: Sequence[float]) -> list[tuple[int, int]]:
-    """Positions that put each member of either set beside the nearest one of the other.
-
-    Where one member of `given` would have to stand for two that differ, there are none.
-
-    >>> pairs_of([5, 0.99, 5], [1, 5]), pairs_of([1000], [1000, 1001])
-    ([(0, 1), (1, 0), (2, 1)], [])
-    """
-    ordered = sorted(set(wanted))
-    places = {value: k for k, value in enumerate(wanted)}
-    pairs = []
-    for position, value in enumerate(given if ordered else ()):
-        above = bisect_left(ordered, value)
-        nearest = min(ordered[max(0, above - 1) : above + 1], key=lambda x: abs(x - value))
-        pairs.append((position, places[nearest]))
-    return pairs if len({k for _, k in pairs}) == len(ordered) else []

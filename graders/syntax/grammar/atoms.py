@@ -56,9 +56,9 @@ def _group(cursor: Cursor) -> Node:
         return Call(_FENCED[kind], (joined("vector", items),))
     # Standing alone, an author's [2] is a vector of one entry and not a bracket.
     alone = kind == "[" and (at_start or before in ("[", ",")) and cursor.check("end", "]", ",")
-    return (
-        Call("vector", tuple(items)) if alone and cursor.scope.author else joined("vector", items)
-    )
+    if alone and cursor.scope.author:
+        return Call("vector", tuple(items))
+    return joined("vector", items)
 
 
 def _tex_argument(cursor: Cursor) -> Node:

@@ -91,10 +91,8 @@ def _arguments(cursor: Cursor, function: Function) -> list[Argument]:
 def _argument(function: Function, cursor: Cursor) -> Argument:
     """argument = argument name (word | truth | contents)"""
     name = _argument_name(cursor, function)
-    return _word(cursor, function, name) or (
-        name,
-        _truth(cursor, function) or parse_contents(cursor),
-    )
+    word = _word(cursor, function, name)
+    return word or (name, _truth(cursor, function) or parse_contents(cursor))
 
 
 def _argument_name(cursor: Cursor, function: Function) -> str:
