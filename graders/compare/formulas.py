@@ -164,6 +164,7 @@ class Comparison:
         return with_enough_precision(compare, HIGHEST if ordinary else _SECOND_PRECISION)
 
     def _at(self, formula: Node, point: Point) -> Node | Callable[[Balls], Reals]:
+        """A difference or a ratio between two points cancels a free constant or factor."""
         if self.up_to is None:
             return formula
         moved = self.parameters or self.variables.domains

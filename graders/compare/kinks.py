@@ -59,11 +59,13 @@ def repaired_points(formula: Node, variables: Variables) -> Iterator[Point]:
 def _repaired(
     parts: list[Call], point: Point, variables: Variables, budget: Budget, number: int
 ) -> Point | None:
+    """The point, moved until each part has a value there. Each `number` moves it differently."""
+
     def has_value(part: Node, at: Point) -> bool:
         try:
             with_enough_precision(Quantity(part, budget, at.values).at)
         except MathsError:
-            budget.spend(0)
+            budget.spend(0)  # Raises again if the budget was what failed.
             return False
         return True
 
@@ -181,5 +183,5 @@ def _zero_of(edge: Node, name: str, base: Point, budget: Budget) -> float | None
     except WrongShape:
         return None
     except (MathsError, OverflowError, ZeroDivisionError):
-        budget.spend(0)
+        budget.spend(0)  # Raises again if the budget was what failed.
     return float(x1)

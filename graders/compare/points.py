@@ -96,6 +96,7 @@ def _sizes(domain: Domain, values: Mapping[str, Reals]) -> tuple[int, ...]:
 
 
 def _point(variables: Variables, number: int, powers: tuple[int, ...], large: int = 0) -> Point:
+    """`number` is its seed, and each entry is about 10 to one of the `powers`."""
     rng = random.Random(number)
     sizes = {
         name: fmpq(_SIZES[(number + k) % len(_SIZES)]) for k, name in enumerate(variables.sizes)
@@ -122,6 +123,7 @@ def _point(variables: Variables, number: int, powers: tuple[int, ...], large: in
     return Point(values, anchor)
 
 
+# Drawing points takes longer than comparing two formulas at them, so these two are remembered.
 @lru_cache(maxsize=512)
 def ordinary_points(variables: Variables) -> tuple[Point, ...]:
     return tuple(_point(variables, number, (0,)) for number in range(_ORDINARY))
@@ -139,7 +141,7 @@ def extreme_points(variables: Variables) -> tuple[Point, ...]:
 
 
 def simple_points(variables: Variables) -> tuple[Point, ...]:
-    """Realss that a student can put in by hand, for counterexamples."""
+    """Values that a student can put in by hand, for counterexamples."""
     rng = random.Random(0)
     points = []
     for number, point in enumerate(ordinary_points(variables)):

@@ -28,18 +28,18 @@ class Smoothness:
     """Follows the sign of each part of a formula, to rule out such things as sqrt(x^2)."""
 
     def __init__(self, variables: Variables) -> None:
-        self.ranges = {name: _range(domain) for name, domain in variables.domains.items()}
+        self.ranges = {name: _range_of(domain) for name, domain in variables.domains.items()}
         self.ranges.update(dict.fromkeys(variables.sizes, (1.0, math.inf)))
         wholes = [domain for domain in variables.domains.values() if domain.whole]
         self.continuous = not wholes and not variables.sizes
-        self.finite = any(domain.high - domain.low < 100 for domain in wholes)
+        self.has_few_values = any(domain.high - domain.low < 100 for domain in wholes)
 
     def holds(self, node: Node) -> bool:
         try:
             self._range(node, self.ranges)
         except _Rough:
             return False
-        return not self.finite
+        return not self.has_few_values
 
     def _range(self, node: Node, names: Mapping[str, Range]) -> Range:
         """Bounds on the value, rough enough to be quick and good enough to show its sign."""
@@ -106,7 +106,7 @@ def _with_sign_of(low: float) -> Range:
     return _POSITIVE if low > 0 else _NONNEGATIVE if low == 0 else _ANY
 
 
-def _range(domain: Domain) -> Range:
+def _range_of(domain: Domain) -> Range:
     low, high = domain.low, domain.high
     if domain.whole or domain.ends:
         return low, high

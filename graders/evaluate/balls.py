@@ -8,11 +8,11 @@ from typing import TypeVar
 from flint import arb, ctx, fmpq
 
 from graders.errors import Imprecise, TooHard, Undefined
-from graders.evaluate.evaluator import Evaluator
+from graders.evaluate.evaluator import Bindings, Evaluator
 from graders.functions import OPERATIONS
 from graders.functions.arithmetic import HIGHEST, PRECISIONS, BallArithmetic
 from graders.functions.values import Real
-from graders.syntax.tree import Num
+from graders.syntax.tree import SEARCHES, Call, Num
 
 T = TypeVar("T")
 
@@ -74,3 +74,10 @@ class Balls(BallArithmetic, Evaluator[Real]):
         if function and function.definition:
             return self.by_definition(op, args)
         raise Undefined(f"uses {op}, which has no numerical value")
+
+    def search(self, node: Call, names: Bindings[Real]) -> Real:
+        """A search needs a smooth curve, so a subclass that rounds sees only its result."""
+        found = Evaluator.search(Balls(self.budget, self.precision), node, names)
+        return self.scalar("+", [found])
+
+    forms = {**Evaluator.forms, **dict.fromkeys(SEARCHES, search)}  # noqa: RUF012

@@ -284,14 +284,15 @@ class Evaluator(ABC, Generic[S]):
         # The first height also works out the steps that the formula uses, so it is not typical.
         with suppress(Undefined):
             work_out((low + high) / 2)
-        if node.op == "uniroot":
-            return self.from_float(only_root(height, operands_at, low, high))
-        return self.from_float(highest_point(height, operands_at, low, high, self.budget))
+        find = only_root if node.op == "uniroot" else highest_point
+        return self.from_float(find(height, operands_at, low, high, self.budget))
 
     def curve(self, body: Node, name: str, names: Bindings[S]) -> Callable[[float], Nested[S]]:
+        """The body of a search, as a function of its unknown."""
         return lambda x: self.evaluate(body, self.with_name(names, name, self.from_float(x)))
 
     def _some_entries(self, value: Held[S]) -> Iterator[float]:
+        """A number, all of a short vector, or a sample of a long one."""
         if isinstance(value, DataArray):
             yield from value.floats.flat[:: value.floats.size // MOST_LISTED].tolist()
         elif isinstance(value, list):

@@ -56,25 +56,23 @@ class Quantity:
     def approximately(self) -> Reals:
         """The value with each entry good to 20 digits, or exactly zero."""
 
-        def narrow(precision: int) -> Reals:
-            def sharp(x: Reals) -> Reals:
-                if isinstance(x, list):
-                    return [sharp(entry) for entry in x]
-                if isinstance(x, fmpq) or x.rel_accuracy_bits() > 70:
-                    return x
-                if is_zero(x, precision):
-                    return fmpq(0)
-                raise Imprecise
+        def sharp(x: Reals, precision: int) -> Reals:
+            if isinstance(x, list):
+                return [sharp(entry, precision) for entry in x]
+            if isinstance(x, fmpq) or x.rel_accuracy_bits() > 70:
+                return x
+            if is_zero(x, precision):
+                return fmpq(0)
+            raise Imprecise
 
-            return sharp(self.at(precision))
-
-        return with_enough_precision(narrow)
+        return with_enough_precision(lambda precision: sharp(self.at(precision), precision))
 
 
 def is_zero(x: Real, precision: int) -> bool:
     """A ball around zero counts as zero only once a second precision has failed to move it."""
     if type(x) is not arb:
         return not x
+    # A ball that holds zero and other numbers too is neither equal nor unequal to it.
     if x != 0:
         return False
     if x == 0:

@@ -1,7 +1,8 @@
 """The function table: one record for each function, with its spellings, parameters and value.
 
 It lies beneath both the parser and the evaluators, and knows nothing of trees. To add a function,
-add its record to `elementary`, `arrays` or `statistics`, or to a new module listed here.
+add its record to `elementary`, `arrays` or `statistics`, or to a new module listed here. Only
+`graders` uses this package.
 """
 
 from graders.functions.arrays import ARRAY_FUNCTIONS, ARRAY_OPERATORS

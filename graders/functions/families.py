@@ -61,17 +61,9 @@ def _gamma_density(m: BallArithmetic, x: Real, shape: Real, rate: Real) -> Real:
     return rate * m.power(rate * x, shape - 1) * m.exp(-rate * x) / _gamma_of(m, shape)
 
 
-def _gamma_tails(m: BallArithmetic, x: Real, shape: Real, rate: Real) -> Tails:
-    return gamma_tails(arb(shape), m.argument(rate * x), m.budget)
-
-
 def _beta_density(m: BallArithmetic, x: Real, a: Real, b: Real) -> Real:
     scale = _gamma_of(m, a + b) / (_gamma_of(m, a) * _gamma_of(m, b))
     return scale * m.power(x, a - 1) * m.power(1 - x, b - 1)
-
-
-def _beta_tails(m: BallArithmetic, odds: Real, a: Real, b: Real) -> Tails:
-    return beta_tails(arb(a), arb(b), arb(odds), m.budget)
 
 
 def _t_density(m: BallArithmetic, x: Real, df: Real) -> Real:
@@ -80,7 +72,7 @@ def _t_density(m: BallArithmetic, x: Real, df: Real) -> Real:
 
 
 def _t_tails(m: BallArithmetic, x: Real, df: Real) -> Tails:
-    beyond = _beta_tails(m, df / (x * x), df / 2, _HALF)[0] / 2 if x != 0 else arb(_HALF)
+    beyond = beta_tails(m, df / (x * x), df / 2, _HALF)[0] / 2 if x != 0 else arb(_HALF)
     return (beyond, 1 - beyond) if x < 0 else (1 - beyond, beyond)
 
 
@@ -121,7 +113,7 @@ DISTRIBUTIONS = (
         "a positive df",
         _positive,
         lambda m, x, df: _gamma_density(m, x, df / 2, _HALF),
-        lambda m, x, df: _gamma_tails(m, x, df / 2, _HALF),
+        lambda m, x, df: gamma_tails(m, x, df / 2, _HALF),
     ),
     Distribution(
         "f",
@@ -129,7 +121,7 @@ DISTRIBUTIONS = (
         "a positive df1 and df2",
         _positive,
         _f_density,
-        lambda m, x, df1, df2: _beta_tails(m, df1 * x / df2, df1 / 2, df2 / 2),
+        lambda m, x, df1, df2: beta_tails(m, df1 * x / df2, df1 / 2, df2 / 2),
     ),
     Distribution(
         "exp",
@@ -146,7 +138,7 @@ DISTRIBUTIONS = (
         "a positive shape and rate",
         _positive,
         _gamma_density,
-        _gamma_tails,
+        gamma_tails,
     ),
     Distribution(
         "beta",
@@ -154,7 +146,7 @@ DISTRIBUTIONS = (
         "a positive shape1 and shape2",
         _positive,
         _beta_density,
-        lambda m, x, a, b: _beta_tails(m, x / (1 - x), a, b),
+        lambda m, x, a, b: beta_tails(m, x / (1 - x), a, b),
         lambda *_: (_ZERO, _ONE),
     ),
     Distribution(
@@ -173,7 +165,7 @@ DISTRIBUTIONS = (
         "a whole size and a prob from 0 to 1",
         lambda size, prob: type(size) is fmpq and size.q == 1 and size >= 0 and 0 <= prob <= 1,
         _binomial_density,
-        lambda m, x, size, prob: _beta_tails(m, (1 - prob) / prob, size - x, x + 1),
+        lambda m, x, size, prob: beta_tails(m, (1 - prob) / prob, size - x, x + 1),
         lambda size, prob: (size if prob == 1 else _ZERO, _ZERO if prob == 0 else size),
         is_discrete=True,
     ),
@@ -183,7 +175,7 @@ DISTRIBUTIONS = (
         "a lambda of 0 or more",
         lambda mean: mean >= 0,
         lambda m, x, mean: m.power(mean, x) * m.exp(-mean) / m.factorial(x),
-        lambda m, x, mean: _gamma_tails(m, mean, x + 1, _ONE)[::-1],
+        lambda m, x, mean: gamma_tails(m, mean, x + 1, _ONE)[::-1],
         lambda mean: (_ZERO, _ZERO if mean == 0 else None),
         is_discrete=True,
     ),
@@ -193,7 +185,7 @@ DISTRIBUTIONS = (
         "a positive size and a prob above 0, up to 1",
         lambda size, prob: size > 0 and 0 < prob <= 1,
         _negative_binomial_density,
-        lambda m, x, size, prob: _beta_tails(m, prob / (1 - prob), size, x + 1),
+        lambda m, x, size, prob: beta_tails(m, prob / (1 - prob), size, x + 1),
         lambda size, prob: (_ZERO, _ZERO if prob == 1 else None),
         is_discrete=True,
     ),

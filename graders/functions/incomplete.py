@@ -10,7 +10,8 @@ from itertools import count
 
 from flint import arb
 
-from graders.functions.values import Budget
+from graders.functions.arithmetic import BallArithmetic
+from graders.functions.values import Budget, Real
 
 # The probabilities below and above a point. The smaller keeps all its digits.
 Tails = tuple[arb, arb]
@@ -32,7 +33,8 @@ def _continued(first: float, terms: Iterator[tuple[float, float]], budget: Budge
     return value
 
 
-def gamma_tails(shape: arb, x: arb, budget: Budget) -> Tails:
+def gamma_tails(m: BallArithmetic, point: Real, shape: Real, rate: Real) -> Tails:
+    shape, x, budget = arb(shape), m.argument(rate * point), m.budget
     lead = (shape * x.log() - x - shape.lgamma()).exp()
     a, z = float(shape), float(x)
     if z > a + 1:
@@ -50,8 +52,9 @@ def gamma_tails(shape: arb, x: arb, budget: Budget) -> Tails:
     return lower, 1 - lower
 
 
-def beta_tails(a: arb, b: arb, odds: arb, budget: Budget) -> Tails:
+def beta_tails(m: BallArithmetic, odds: Real, a: Real, b: Real) -> Tails:
     """At the point whose odds are given, so that neither it nor its complement loses digits."""
+    a, b, odds = arb(a), arb(b), arb(odds)
     turned = odds > (a + 1) / (b + 1)
     a, b, odds = (b, a, 1 / odds) if turned else (a, b, odds)
     log_beta = a.lgamma() + b.lgamma() - (a + b).lgamma()
@@ -59,10 +62,10 @@ def beta_tails(a: arb, b: arb, odds: arb, budget: Budget) -> Tails:
     p, q, x = float(a), float(b), float(odds / (1 + odds))
 
     def terms() -> Iterator[tuple[float, float]]:
-        for m in count():
-            k = p + 2 * m
-            yield -(p + m) * (p + q + m) * x / (k * (k + 1)), 1.0
-            yield (m + 1) * (q - m - 1) * x / ((k + 1) * (k + 2)), 1.0
+        for n in count():
+            k = p + 2 * n
+            yield -(p + n) * (p + q + n) * x / (k * (k + 1)), 1.0
+            yield (n + 1) * (q - n - 1) * x / ((k + 1) * (k + 2)), 1.0
 
-    near = lead / _continued(1.0, terms(), budget)
+    near = lead / _continued(1.0, terms(), m.budget)
     return (1 - near, near) if turned else (near, 1 - near)

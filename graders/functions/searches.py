@@ -17,25 +17,25 @@ from graders.functions.values import Budget
 # All the numbers that a formula works with at a point, in the order in which it meets them.
 Operands = Callable[[float], list[float]]
 
-_COARSE, _FINE = 16, 128
-# What the grid of argmax may take from a budget. A short formula gets a finer grid.
-_GRID_COST = 8000
+# What a set of points may take from a budget. A short formula is tried at more points.
+_ALLOWANCE = 8000
 # Heights that differ by less than this share of their size are level.
 _NOISE = 1e-13
 _NO_VALUE = arb("-inf")
 
 
-def only_root(f: Curve, operands_at: Operands, low: float, high: float) -> float:
+def only_root(f: Curve, operands_at: Operands, low: float, high: float, budget: Budget) -> float:
     root = root_between(f, low, high)
     if low == high:
         return root
-    landmarks = _landmarks(operands_at, low, high)
+    landmarks, affordable = _landmarks(operands_at, low, high, budget)
     sign = -1 if at_end(f, low, high)[1] < at_end(f, high, low)[1] else 1
     # With this root divided out, the curve is below zero unless it has another.
     survey = _Survey(lambda x: sign * f(x) / (x - root), high - low)
     survey.heights[root] = arb(0)
     between = [a + (b - a) * share for a, b in pairwise(landmarks) for share in (0.3, 0.7)]
-    points = _merged(_grid(low, high, _COARSE), landmarks, between, most=2 * _COARSE)
+    grid = _grid(low, high, max(4, min(affordable, 8)))
+    points = _merged(grid, landmarks, between, most=max(1, min(affordable, 32)))
     survey.climb([x for x in points if survey.are_apart(x, root)])
     if any(y >= 0 and survey.are_apart(x, root) for x, y in survey.heights.items()):
         raise NoSolution("looks for one root, but the range holds another root or a pole")
@@ -47,9 +47,8 @@ def highest_point(
 ) -> float:
     if low == high:
         return low
-    before = budget.left
-    landmarks = _landmarks(operands_at, low, high)
-    steps = max(_COARSE, min(3 * _GRID_COST // (before - budget.left), _FINE))
+    landmarks, affordable = _landmarks(operands_at, low, high, budget)
+    steps = max(16, min(affordable, 128))
     grid = _grid(low, high, steps)
     points = _merged(grid, landmarks, _across_spikes(operands_at, grid), most=steps)
     survey = _Survey(f, high - low, ends=(low, high))
@@ -98,11 +97,14 @@ def _merged(grid: list[float], *others: Iterable[float], most: int) -> list[floa
     return [*points, high]
 
 
-def _landmarks(operands_at: Operands, low: float, high: float) -> list[float]:
-    """The formula's constants, and the zeros of its linear parts, that lie in the range.
+def _landmarks(
+    operands_at: Operands, low: float, high: float, budget: Budget
+) -> tuple[list[float], int]:
+    """A formula's constants and the zeros of its linear parts, and how many points it affords.
 
-    For dnorm(x, 7, 0.01) + 1/(1 + (9 - 2*x)^2) they include 7 and 4.5.
+    For dnorm(x, 7, 0.01) + 1/(1 + (9 - 2*x)^2) the landmarks include 7 and 4.5.
     """
+    before = budget.left
     a, b, c = (low + (high - low) * share for share in (0.311, 0.533, 0.797))
     found = set()
     for u, v, w in zip(operands_at(a), operands_at(b), operands_at(c), strict=False):
@@ -111,7 +113,7 @@ def _landmarks(operands_at: Operands, low: float, high: float) -> list[float]:
             found.add(u)
         elif abs(u + slope * (b - a) - v) < 1e-9 * abs(w - u):
             found.add(float(f"{a - u / slope:.12g}"))
-    return sorted(x for x in found if low < x < high)
+    return sorted(x for x in found if low < x < high), 3 * _ALLOWANCE // (before - budget.left)
 
 
 def _across_spikes(operands_at: Operands, grid: list[float]) -> Iterator[float]:

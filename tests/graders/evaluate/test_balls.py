@@ -30,3 +30,12 @@ def test_a_subclass_sees_every_operation():
 
     Watching(Budget(1000), LOWEST).evaluate(parse("sum(exp([1, 2])) * log(3)", Scope({})), {})
     assert seen == ["exp", "exp", "+", "log", "*"]
+
+
+def test_a_subclass_that_rounds_does_not_round_inside_a_search():
+    class ToOnePlace(Balls):
+        def scalar(self, op, args):
+            return arb(round(float(super().scalar(op, args)), 1))
+
+    tree = parse("argmax(1 - (x - 2.34)^2/100, x, 0, 9)", Scope({}, author=True))
+    assert float(ToOnePlace(Budget(10**5), LOWEST).evaluate(tree, {})) == 2.3

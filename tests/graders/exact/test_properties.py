@@ -187,3 +187,16 @@ def test_a_remembered_result_costs_what_it_did_at_first():
         return 10**6 - budget.left
 
     assert cost() == cost() > 0
+
+
+def test_equal_values_are_one_object_whatever_has_been_forgotten(monkeypatch):
+    monkeypatch.setattr("graders.exact.algebra._MOST_REMEMBERED", 1)
+    maths = Algebra(Budget(10**6))
+    a, b = (
+        maths.evaluate(parse(x, SCOPE), {}) for x in ("log(7919^2) + 7^300", "2log(7919) + 49^150")
+    )
+    assert a is b
+
+
+def test_a_sum_of_approximate_numbers_may_be_too_large_for_a_float():
+    assert_close(judge(to_text(exact("log(exp(2000*pnorm(0)) + 1)"))), mp.mpf(1000), "sum")

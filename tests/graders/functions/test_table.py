@@ -1,9 +1,11 @@
 """Each function, judged by mpmath or by values worked out separately."""
 
 import mpmath
+import numpy as np
 import pytest
 
-from graders import ReadError, check
+from graders import MathsError, ReadError, check
+from graders.evaluate import Budget, DataArray, Working
 from graders.evaluate.decimals import to_decimal
 from graders.evaluate.quantity import Quantity
 from graders.functions import OPERATIONS, Function
@@ -80,3 +82,41 @@ def test_one_record_adds_a_function_with_named_arguments_and_defaults(monkeypatc
     assert list(map(str, values)) == ["1/4", "2/7", "3/4"]
     with pytest.raises(ReadError, match="one value for q"):
         parse("ramp(max=2)", scope)
+
+
+ROWS = np.random.default_rng(0).normal(3, 1, 12).round(2)
+DATA = {"x": ROWS, "k": ROWS // 1, "X": np.c_[np.ones(12), ROWS], "A": np.array([[2.0, 1], [1, 3]])}
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "(x < 3) + 2*(x >= 3 and k != 3) + 4*(k = 2 or not x > 4) + 8*(0.1*k + 0.2*k <= 0.3*k)",
+        "exp(-x)/sqrt(x) + abs(3 - x)^2*sign(x - 3) + sin(x)*cos(x) + tanh(x) + erf(x)",
+        "round(x, 1) + floor(x) + ceil(x) + xlogy(k - 2, x) + lgamma(x) + lfactorial(k)",
+        "[min(x), max(x, k), sum(X), prod(x), mean(X), length(X), all(x > 0), any(x > 9)]",
+        "[X[2, 2], x[k > 2][2], x[[3, 1]][1], sum(X[k > 2]), colsums(X)[2], det(A)]",
+        "rowsums(X) + column(X, 2) + X @ solve(A, [1, 2]) + columns(k, X) @ [1, 2, 3]",
+        "inverse(transpose(X) @ (k*X)) + diag(diag(A))",
+        "append(sort(x, decreasing=TRUE), cumsum(pmax(x, k + 0.5)))",
+        "append(fivenum(x), rep([1, 2], k[[1, 2]]))",
+        *("x[13]", "x[x > 9]", "x + A", "inverse(A - A)", "sort(X)", "log(x - 3)", "[X, X]"),
+    ],
+)
+def test_floats_agree_with_exact_lists(text):
+    tree = parse(text, Scope(dict.fromkeys(DATA), author=True))
+
+    def outcome(held):
+        try:
+            value = Quantity(tree, names={name: held(x) for name, x in DATA.items()})
+            return np.array(value.approximately(), float)
+        except MathsError as error:
+            return type(error)
+
+    exactly = outcome(lambda x: Quantity(parse(str(x.tolist()), Scope({}))).approximately())
+    assert outcome(DataArray) == (exactly if type(exactly) is type else pytest.approx(exactly))
+
+
+def test_a_working_can_negate_a_zero_in_the_data():
+    tree, data = parse("-x", Scope({"x": None})), {"x": DataArray(np.zeros(40))}
+    assert to_text(Working(Budget(1000)).evaluate(tree, data)[0]) == "0.0"

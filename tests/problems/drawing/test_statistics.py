@@ -281,6 +281,11 @@ def test_the_calculator_fits_the_students_data(template):
         ("mean(x + [1, 2])", "different lengths"),
         ("sum(log(x - 9))", "undefined"),
         ("sd(3)", "needs a vector"),
+        ("1 + lm(x, ones(40))", "uses a fitted model as a number"),
+        ("coef(lm(x, ones(39)))", "a row for each entry"),
+        ("coef(glm(x, ones(40), family=poisson))", "negative response"),
+        ("coef(glm(abs(x) + 1, ones(40), family=binomial))", "from 0 to 1"),
+        ("argmax(x*u, u, 0, 1)", "single numbers in argmax"),
         ("[[2, 1], [1, 2]]^-1", r"inverse\(A\)"),
     ],
 )
