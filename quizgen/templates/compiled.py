@@ -202,25 +202,9 @@ class CompiledTemplate:
         sizes = (size for draw in self.draws.values() for _, size in axes_of(draw.tree))
         return {size.name for size in sizes if isinstance(size, Name)}
 
-    @cached_property
-    def has_fixed_keys(self) -> bool:
-        """Whether every variant has the same answers, as a question on a concept does."""
-
-        def is_fixed(option: OptionTemplate) -> bool:
-            shows_a_value = any(isinstance(piece, Insert) for piece in option.text)
-            return isinstance(option.right, bool) and option.when is True and not shows_a_value
-
-        return all(
-            not self.is_drawn(part.answer) if part.answer else all(map(is_fixed, part.options))
-            for part in self.parts.values()
-        )
-
     def draws_behind(self, expression: Expression) -> set[str]:
         """The drawn names that its value depends on."""
         return {step.name for step in self.model.right.of(expression).drawn}
-
-    def is_drawn(self, expression: Expression) -> bool:
-        return bool(self.draws_behind(expression))
 
     def wrong_ways(self, answer: Expression, size: int = 1) -> list[WrongWay]:
         """The single slips that change an answer or, with size 2, the pairs in which both do."""

@@ -6,7 +6,7 @@ from functools import cached_property
 from graders import Answer, MathsError, Rules, pairs_of, target_of
 from graders.compare import EXACT, Tolerance
 from graders.evaluate import LOWEST, Nested, Real, Reals, flatten, magnitude, paired
-from graders.exact import Form, tree_of
+from graders.exact import Exact, Form, tree_of
 from graders.syntax import Node, free_names
 from quizgen.problems.drawing.forms import floats_of, reals_of
 from quizgen.problems.drawing.variant import Unsuitable, Variant
@@ -53,11 +53,15 @@ class WrongAnswers:
         if self.closest > Standing.APART:
             return False
         for pair in (together for together in self._exposed if len(together) == 2):
-            wrong = [self._values.get(step) for step in self._exposed[pair]]
-            for way in self._singles:
-                if way.mistakes[0] not in pair and self._values.get(way.step, ()) in wrong:
-                    return False
+            wrong = [self._terms(step) for step in self._exposed[pair] if step in self._values]
+            others = (way.step for way in self._singles if way.mistakes[0] not in pair)
+            if any(self._terms(step) in wrong for step in others if step in self._values):
+                return False
         return True
+
+    def _terms(self, step: Step) -> list[object]:
+        """The value in a form to compare, since an Exact is equal only to itself."""
+        return [x.terms if isinstance(x, Exact) else x for x in flatten(self._values[step])]
 
     def apart(self) -> Iterator[tuple[str, Nested[Form]]]:
         """Each mistake with the answer that it leads to, where that is plainly wrong."""

@@ -201,3 +201,20 @@ def test_shapes_that_do_not_fit_are_blamed_on_their_step(template_from):
     """)
     with pytest.raises(QuizgenError, match=r"t\.yaml:3: This could mean the inverse"):
         template.draw(0)
+
+
+def test_a_pair_never_has_the_value_of_another_mistake(template_from):
+    """With j = 1 both give k + pi + e, though by different routes."""
+    template = template_from("""
+        title: T
+        draw: {k: "integer(2, 9)", j: "integer(1, 2)"}
+        steps: {p: 0, q: 0, total: k + p + q}
+        mistakes:
+          a: {says: A, replace: {p: pi}}
+          b: {says: B, replace: {q: e}}
+          c: {says: C, replace: {total: j*e + pi + k}}
+        question: Q
+        parts:
+          total: {ask: A, answer: total, exposes: a + b}
+    """)
+    assert {template.draw(seed).values["j"] for seed in range(8)} == {"2"}
