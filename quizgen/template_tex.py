@@ -13,13 +13,13 @@ from quizgen.yaml_file import Route, YamlFile
 
 BAD_TEX = "This is bad TeX"
 _UNPRINTABLE = f"{BAD_TEX}: Cannot typeset"
-_REMEMBERED = 1024
 _PROSE = frozenset(
     {"question", "solution", "hints", "ask", "text", "why", "says", "captions", "texts", "plots"}
     | {"rubric", "model_answer", "tables"}
 )
 _INSERT = re.compile(r"<<.+?>>", re.DOTALL)
 _CODE = re.compile(r"`[^`]*`")
+_MATHS_OR_ESCAPE = re.compile(r"\\[$\\]|\$\$.+?\$\$|\$[^$]+\$", re.DOTALL)
 
 
 def bad_tex(template: CompiledTemplate) -> Iterator[Fault]:
@@ -63,27 +63,23 @@ def tex_faults(markdown: str, place: Place) -> Iterator[Fault]:
     return (Fault(place, message) for _, message in _tex_problems(markdown))
 
 
-# Variants share most of their texts and formulas, and checking each anew is a third of lint's time.
-@lru_cache(maxsize=_REMEMBERED)
-def _tex_problems(markdown: str) -> tuple[tuple[str, str], ...]:
+def _tex_problems(markdown: str) -> Iterator[tuple[str, str]]:
     """Each piece of text at fault, and what is wrong with it."""
-    errors = [(tex.strip(), _typesetting_error(tex)) for tex in formulas(markdown)]
-    in_formulas = ((tex, f"{BAD_TEX}: {error}") for tex, error in errors if error)
-    return (*in_formulas, *_problems_in_prose(markdown))
+    for tex in formulas(markdown):
+        if error := _typesetting_error(tex):
+            yield tex, f"{BAD_TEX}: {error}"
+    prose = _MATHS_OR_ESCAPE.sub("", _CODE.sub("", markdown))
+    if "$" in prose:
+        yield "$", f"{BAD_TEX}: a $ is never closed. For a dollar sign, write \\$."
+    elif stray := re.search(r"\\[A-Za-z]{2,}", prose):
+        yield stray[0], f"{BAD_TEX}: {stray[0]} stands outside $...$."
 
 
-@lru_cache(maxsize=_REMEMBERED)
+# Lint checks many variants, which share most of their formulas.
+@lru_cache(maxsize=1024)
 def _typesetting_error(tex: str) -> str:
     try:
         to_unicode(tex)
     except TexError as error:
         return str(error)
     return ""
-
-
-def _problems_in_prose(markdown: str) -> Iterator[tuple[str, str]]:
-    prose = re.sub(r"\\[$\\]|\$\$.+?\$\$|\$[^$]+\$", "", _CODE.sub("", markdown), flags=re.DOTALL)
-    if "$" in prose:
-        yield "$", f"{BAD_TEX}: a $ is never closed. For a dollar sign, write \\$."
-    elif stray := re.search(r"\\[A-Za-z]{2,}", prose):
-        yield stray[0], f"{BAD_TEX}: {stray[0]} stands outside $...$."

@@ -68,12 +68,12 @@ def _papers(
     sources: list[str], count: int | None, seed: int | None, title: str | None, bank: Path | None
 ) -> Iterator["PaperSet"]:
     from quizgen.bank import UnknownTemplate, load_bank
-    from quizgen.course.store import FILE_NAME
+    from quizgen.files import ASSIGNMENT_FILE
 
     templates, first = load_bank(bank), Path(sources[0])
     # A folder of templates may share its name with their topic.
     names_templates = any(f"{id}/".startswith(f"{first.as_posix()}/") for id in templates)
-    if (first / FILE_NAME).exists() or (first.exists() and not names_templates):
+    if (first / ASSIGNMENT_FILE).exists() or (first.exists() and not names_templates):
         from quizgen.course.assignment import open_assignment
         from quizgen.course.papers import papers_of
 

@@ -98,8 +98,9 @@ class Figure:
 
     def reworded(self, convert: Callable[[str], str]) -> "Figure":
         """With each label converted, as from Markdown to plain text."""
-        series = tuple(replace(each, label=convert(each.label)) for each in self.series)
-        title, xlab, ylab, *groups = map(convert, (self.title, self.xlab, self.ylab, *self.groups))
+        series = tuple(replace(s, label=s.label and convert(s.label)) for s in self.series)
+        texts = self.title, self.xlab, self.ylab, *self.groups
+        title, xlab, ylab, *groups = (text and convert(text) for text in texts)
         return Figure(series, title, xlab, ylab, tuple(groups))
 
     @property

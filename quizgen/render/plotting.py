@@ -114,6 +114,7 @@ class _Page(NamedTuple):
 
 def figure_svg(figure: Figure) -> str:
     """The margins are reckoned from the texts, since Matplotlib's own layout is slow."""
+    figure = figure.reworded(inline)
     x, y, styles = _padded(figure.x_axis()), _padded(figure.y_axis()), _styles(figure.series)
     title, xlab, ylab = _words(figure.title, 48), _words(figure.xlab, 46), _words(figure.ylab, 30)
     legend = tuple(s._replace(label=_words(s.label, 44, 1)) for s in styles if s.label)
@@ -180,9 +181,8 @@ def _artist(style: _Style, xs: Sequence[float], ys: Sequence[float]) -> Artist:
     return Polygon(corners, fc=_FILLS[turn % len(_FILLS)], ec=_INK, lw=0.6)
 
 
-@lru_cache(maxsize=256)
-def _words(markdown: str, width: int, lines: int = 3) -> str:
-    return fill(inline(markdown), width, max_lines=lines, placeholder="…")
+def _words(text: str, width: int, lines: int = 3) -> str:
+    return fill(text, width, max_lines=lines, placeholder="…")
 
 
 def _height(*texts: str) -> int:

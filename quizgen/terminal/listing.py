@@ -3,7 +3,8 @@
 from rich.text import Text
 
 from quizgen.bank import Bank
-from quizgen.terminal.text import make_console, printable
+from quizgen.render.characters import printable
+from quizgen.terminal.text import make_console
 
 
 def show_bank(bank: Bank) -> None:

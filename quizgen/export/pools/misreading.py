@@ -31,7 +31,8 @@ def may_open_an_expression(span: Range, right: Range, written: set[Decimal]) -> 
         return True
     if abs(whole) <= _LARGEST_COMMON_WHOLE and whole in span:
         return True
-    inside = (n for n in written if abs(n - abs(span.centre)) <= span.margin)
+    least, most = abs(span.centre) - span.margin, abs(span.centre) + span.margin
+    inside = (n for n in written if least <= n <= most)
     # The solution holds the key itself, which is no reason to leave a wrong sign unnamed.
     return any(n not in right and -n not in right for n in inside)
 

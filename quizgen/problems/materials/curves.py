@@ -1,8 +1,7 @@
 """The points of a curve, along which one of a problem's names runs."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable
 from math import isclose, isfinite, nan
-from typing import Self
 
 import numpy as np
 from flint import arb, fmpq
@@ -14,6 +13,7 @@ from graders.evaluate import (
     KEY_BUDGET,
     LOWEST,
     Balls,
+    Bindings,
     Budget,
     DataArray,
     Held,
@@ -26,7 +26,6 @@ from graders.syntax import free_names
 from quizgen.embedded.figure import Numbers
 from quizgen.problems.marking.values import StepValues
 from quizgen.problems.step_values import Worksheet
-from quizgen.problems.stored_values import Stored
 from quizgen.templates.materials.compiled import Curve
 from quizgen.templates.model import Step
 
@@ -71,30 +70,17 @@ def _traced(height: Callable[[float], float]) -> list[tuple[float, float]]:
     return sorted(known.items())
 
 
-class _Along(Worksheet[Real]):
-    """A worksheet in which one name moves. Steps that do not depend on it are worked out once."""
+class _Moved(Worksheet[Real]):
+    """A worksheet for the steps that move with one name. The others are worked out only once."""
 
-    def __init__(self, maths: Balls, inputs: Mapping[str, Stored], moving: list[Step]) -> None:
-        self._given: dict[str, Held[Real]] = {}
-        super().__init__(maths, self._given)
-        self._trees, self._moving = inputs, moving
+    def __init__(
+        self, balls: Balls, position: Bindings[Real], moving: set[Step], values: StepValues
+    ) -> None:
+        super().__init__(balls, position)
+        self._moving, self._fixed = moving, values.in_balls(balls.precision)
 
-    def input(self, step: Step) -> Held[Real]:
-        if step.name not in self._given:
-            if step.name not in self._trees:
-                raise MathsError("depends on a variable")
-            tree = self._trees[step.name]
-            if isinstance(tree, DataArray):
-                return tree
-            self._given[step.name] = self.maths.evaluate(tree, {})
-        return self._given[step.name]
-
-    def moved(self, name: str, position: Held[Real]) -> Self:
-        self._given[name] = position
-        self.maths.budget.left = KEY_BUDGET
-        for step in self._moving:
-            self._known.pop(step, None)
-        return self
+    def held(self, step: Step) -> Held[Real]:
+        return super().held(step) if step in self._moving else self._fixed.held(step)
 
 
 class _Height:
@@ -109,21 +95,20 @@ class _Height:
         if self._formula is not None and not free_names(self._formula) <= {over}:
             raise MathsError(f"depends on a variable other than {over}")
         self._values, self._over, self._step = values, over, step
-        self._moving = [s for s in step.upstream() if over in (each.name for each in s.upstream())]
-        self._sheets: dict[int, _Along] = {}
+        self._moving: set[Step] = set()
+        for each in step.upstream():
+            if each.name == over or not self._moving.isdisjoint(each.inputs.values()):
+                self._moving.add(each)
 
-    def _sheet(self, precision: int, position: Held[Real]) -> _Along:
-        if precision not in self._sheets:
-            balls = Balls(Budget(KEY_BUDGET), precision)
-            self._sheets[precision] = _Along(balls, self._values.inputs, self._moving)
-        return self._sheets[precision].moved(self._over, position)
+    def _sheet(self, balls: Balls, position: Held[Real]) -> _Moved:
+        return _Moved(balls, {self._over: position}, self._moving, self._values)
 
     def at(self, x: float) -> float:
         if self._formula is not None:
             point = {self._over: fmpq(*x.as_integer_ratio())}
             quantity = Quantity(self._formula, self._values.budget, point)
         else:
-            quantity = Quantity(lambda on: self._sheet(on.precision, arb(x)).value(self._step))
+            quantity = Quantity(lambda on: self._sheet(on, arb(x)).value(self._step))
         try:
             y = quantity.approximately()
         except Undefined:
@@ -136,10 +121,12 @@ class _Height:
         """A formula such as a density takes a whole column. Any other gives an empty list."""
         if self._formula is not None:
             return []
+
+        def heights(precision: int) -> Held[Real]:
+            return self._sheet(Balls(Budget(KEY_BUDGET), precision), DataArray(xs)).held(self._step)
+
         try:
-            found = with_enough_precision(
-                lambda precision: self._sheet(precision, DataArray(xs)).held(self._step), LOWEST
-            )
+            found = with_enough_precision(heights, LOWEST)
         except MathsError:
             return []
         if not isinstance(found, DataArray) or found.floats.shape != xs.shape:

@@ -10,6 +10,7 @@ from math import ceil, floor, log2, log10
 
 from graders import MathsError
 from quizgen.embedded.figure import LARGEST, Figure, Series
+from quizgen.words import one_line
 
 _MOST_BINS = 200
 # About as many positions along an axis as the eye can tell apart.
@@ -63,7 +64,7 @@ def as_markdown(figure: Figure, alt: str = "") -> str:
     across = _places([x for each in figure.series for x in each.x])
     up = _places([y for each in figure.series for y in each.y])
     series = tuple(_rounded(each, across, up) for each in figure.series)
-    words = " ".join((alt or _description(figure)).split())
+    words = one_line(alt or _description(figure))
     words = re.sub(r"\$[^$]*\$|\\.|[][\\`$]", lambda m: m[0].rjust(2, "\\"), words)
     return f"![{words}]({replace(figure, series=series).to_uri()})"
 

@@ -1,6 +1,5 @@
 """Where a browser may break a long formula: between terms, factors and the entries of a list."""
 
-from functools import lru_cache
 from xml.etree.ElementTree import Element, SubElement, fromstring, tostring
 
 _LONG = 14  # Symbols. Fewer always fit a phone.
@@ -11,7 +10,6 @@ def _length(formula: Element) -> int:
     return sum(len(element.text or "") for element in formula.iter())
 
 
-@lru_cache(maxsize=4096)
 def with_breaks(mathml: str) -> str:
     """A long formula as a row of groups, which base.css lets wrap."""
     formula = fromstring(mathml)

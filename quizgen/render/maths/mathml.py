@@ -8,6 +8,7 @@ from xml.etree import ElementTree
 from math_core import LatexError, LatexToMathML
 
 from quizgen.errors import QuizgenError
+from quizgen.words import cut_short, one_line
 
 MAX_LENGTH = 20_000
 MAX_DEPTH = 50
@@ -31,10 +32,11 @@ class TexError(QuizgenError):
         self.problem, self.tex = problem, tex
 
     def __str__(self) -> str:
-        shown = _CONTROL.sub("?", " ".join(self.tex.split()))
-        return f"Cannot typeset ${shown[:80]}{'...' if len(shown) > 80 else ''}$. {self.problem}"
+        shown = cut_short(_CONTROL.sub("?", one_line(self.tex)))
+        return f"Cannot typeset ${shown}$. {self.problem}"
 
 
+# A class's problems share most of their formulas.
 @lru_cache(maxsize=4096)
 def to_mathml(tex: str, display: bool = False) -> str:
     """A `<math>` element that is valid both as HTML and as XML."""
