@@ -1,10 +1,10 @@
 """A problem, its solution and its marks in the terminal."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 
 from rich.console import Console
 
-from quizgen.practice.messages import Message, asking, feedback, plain, worked_solution
+from quizgen.practice.messages import Message, asking, feedback, worked_solution
 from quizgen.problems.problem import Problem
 from quizgen.problems.result import Result
 from quizgen.render.markup import escape
@@ -35,19 +35,10 @@ def show_problem(console: Console, problem: Problem, *, solution: bool = False) 
     for part in problem.parts:
         console.print()
         heading = f"**{escape(part.id)}** ({worth(part.points)})"
-        show_part(console, heading, part.prompt, part.rules.options, part.instruction)
+        asked = asking(heading, part.prompt, part.rules.options, part.instruction, "line")
+        show_messages(console, asked)
     if solution:
         show_messages(console, worked_solution(problem))
-
-
-def show_part(
-    console: Console, heading: str, prompt: str, options: Sequence[str], instruction: str
-) -> None:
-    show_messages(console, asking(heading, prompt, options, instruction, "line"))
-
-
-def show_plain(console: Console, text: str) -> None:
-    show_messages(console, plain(text))
 
 
 def show_result(console: Console, result: Result) -> None:

@@ -2,6 +2,7 @@ import io
 import re
 from xml.etree import ElementTree
 
+import matplotlib
 import pypdf
 import pytest
 import typst
@@ -40,6 +41,15 @@ def test_a_point_lies_above_its_tick_and_level_with_its_tick():
     assert float(point.get("x")) == pytest.approx(float(ticks["3"].get("x")), abs=0.1)
     # A label's position is that of its baseline.
     assert float(point.get("y")) == pytest.approx(float(ticks["50"].get("y")) - 3, abs=1.5)
+
+
+def test_a_box_plot_has_its_outlier_level_with_its_tick_and_keeps_a_users_settings():
+    box = Figure((Series("box", (1,), (0, 2, 3, 4, 5, 8)),), groups=("A",))
+    with matplotlib.rc_context({"svg.fonttype": "path"}):
+        svg = svg_in(portable(f"![a]({box.to_uri()})"))
+        assert matplotlib.rcParams["svg.fonttype"] == "path"
+    [outlier], ticks = svg.iter(f"{SVG}use"), {text.text: text for text in svg.iter(f"{SVG}text")}
+    assert float(outlier.get("y")) == pytest.approx(float(ticks["8"].get("y")) - 3, abs=1.5)
 
 
 def test_a_pdf_has_plots_images_and_the_addresses_of_links():

@@ -54,6 +54,15 @@ def test_distributions_share_a_scale_and_a_likelihood_has_its_own():
     assert [line.count("#") for line in lines] == [20, 20, 10, 30, 30, 15]
 
 
+def test_a_box_among_other_layers_stands_upright_with_its_outlier():
+    box, level = Series("box", (1,), (0, 2, 3, 4, 5, 8)), Series("level", (), (7,))
+    lines = drawn(box, level, groups=("A",))
+    above_its_name = lines[-1].index("A")
+    assert line_with(lines, "8 +").strip("8 +") == "*" == line_with(lines, "8 +")[above_its_name]
+    assert "*" not in line_with(lines, "6 +")
+    assert line_with(lines, "3 +").count("*") > line_with(lines, "5 +").count("*") > 1
+
+
 def test_a_box_plot_can_be_read_from_its_axis():
     lines = drawn(Series("box", (1,), (0, 2, 3, 4, 5, 8)), groups=("A",))
     box, ticks = lines[0], lines[3]

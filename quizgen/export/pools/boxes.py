@@ -41,17 +41,23 @@ def boxes_item(draw: PoolDraw, part: Part) -> PoolItem:
     return with_enough_precision(lambda _: _boxed(draw, part, keys, wrong))
 
 
-def _boxed(draw: PoolDraw, part: Part, keys: Sequence[Real], wrong: Sequence[_Wrong]) -> PoolItem:
-    written_as, one_box_only = draw.template.parts[part.id], draw.limits.one_box_only
-    has_two_ends = part.kind == "interval" and not part.unbounded
-    requests = requests_for(
-        part, keys, draw.limits, is_fitted=has_two_ends or bool(written_as.margin)
-    )
-    entries = []
+def _entries(
+    draw: PoolDraw, part: Part, keys: Sequence[Real], wrong: Sequence[_Wrong]
+) -> Iterator[_Entry]:
+    is_fitted = _has_two_ends(part) or bool(draw.template.parts[part.id].margin)
+    requests = requests_for(part, keys, draw.limits, is_fitted=is_fitted)
     # An interval with an infinite end has its other end twice.
     for k, request in enumerate(requests[:1] if part.unbounded else requests):
         rejected = [(ids, values[k]) for ids, values in wrong if request.rejects(values[k])]
-        entries.append(_Entry(k, request, request.range_of(request.key), rejected))
+        yield _Entry(k, request, request.range_of(request.key), rejected)
+
+
+def _has_two_ends(part: Part) -> bool:
+    return part.kind == "interval" and not part.unbounded
+
+
+def _boxed(draw: PoolDraw, part: Part, keys: Sequence[Real], wrong: Sequence[_Wrong]) -> PoolItem:
+    entries, one_box_only = list(_entries(draw, part, keys, wrong)), draw.limits.one_box_only
     exposed = [id for id in part.mistakes if any(ids == (id,) for ids, _ in wrong)]
     for id in exposed:
         if not any((id,) in entry.shows for entry in entries):
@@ -61,7 +67,7 @@ def _boxed(draw: PoolDraw, part: Part, keys: Sequence[Real], wrong: Sequence[_Wr
         # A mistake may leave some entries right, so ask for one that shows the most.
         draw.chance(part).shuffle(entries)
         asked = [max(entries, key=lambda entry: (len(entry.shows), entry.request.key != 0))]
-    boxes, changes = [], list(_changes(part, asked, len(entries), written_as.record.credit))
+    boxes, changes = [], list(_changes(draw, part, asked, len(entries)))
     for entry in asked:
         found = {} if one_box_only else _mistake_ranges(entry)
         named = {
@@ -75,16 +81,21 @@ def _boxed(draw: PoolDraw, part: Part, keys: Sequence[Real], wrong: Sequence[_Wr
             changes.append("a mistake is not named where a typed expression could be taken for it")
         name = _entry_name(entry.position, part)
         boxes.append(AnswerBox(name, entry.request.instruction, entry.right, named))
-    loopholes = []
-    for id in exposed:
-        starts = openings(part.mistakes[id][1:-1] if has_two_ends else part.mistakes[id])
-        if not (shown_in := [entry for entry in asked if (id,) in entry.shows]):
-            loopholes.append(f"{id} does not show in the entry asked for")
-        elif all(e.position in starts and starts[e.position] in e.right for e in shown_in):
-            loopholes.append(f"{id}, typed as an expression, would be read as the key")
+    loopholes = [how for id in exposed if (how := _loophole(part, id, asked))]
     scaled = [f"{entry.right.centre:.6g}" for entry in asked if entry.request.exponent]
     shown_key = part.shown_key + (f" (scaled: {', '.join(scaled)})" if scaled else "")
     return PoolItem(part, "numbers", shown_key, changes=changes, loopholes=loopholes, boxes=boxes)
+
+
+def _loophole(part: Part, mistake: str, asked: Sequence[_Entry]) -> str:
+    """How the mistake could still earn the marks, if it could."""
+    typed = part.mistakes[mistake]
+    starts = openings(typed[1:-1] if _has_two_ends(part) else typed)
+    if not (shown_in := [entry for entry in asked if (mistake,) in entry.shows]):
+        return f"{mistake} does not show in the entry asked for"
+    if all(e.position in starts and starts[e.position] in e.right for e in shown_in):
+        return f"{mistake}, typed as an expression, would be read as the key"
+    return ""
 
 
 def _entry_name(position: int, part: Part) -> str:
@@ -110,14 +121,12 @@ def _mistake_ranges(entry: _Entry) -> dict[Range, list[Explanation]]:
     return merged
 
 
-def _changes(
-    part: Part, asked: Sequence[_Entry], entries: int, credit: str | None
-) -> Iterator[str]:
+def _changes(draw: PoolDraw, part: Part, asked: Sequence[_Entry], entries: int) -> Iterator[str]:
     if part.unbounded:
         yield "only the finite end is asked for, as a box cannot take an infinite one"
     if len(asked) < entries:
         yield "only one entry is asked for, the one that shows the most mistakes"
-    elif credit == "entries":
+    elif draw.template.parts[part.id].record.credit == "entries":
         yield "a right entry earns its share even where quizgen would take it for a guess"
     elif entries > 1:
         yield "each entry earns its share of the points, where quizgen wants them all right"
