@@ -38,8 +38,3 @@ ENVIRONMENT.globals["maths_font"] = Markup(
 
 def render(template: str, /, **values: object) -> str:
     return ENVIRONMENT.get_template(template).render(values)
-
-
-def macro(template: str, name: str, /, **values: object) -> str:
-    """What one of a template's macros writes."""
-    return str(getattr(ENVIRONMENT.get_template(template).module, name)(**values))

@@ -3,11 +3,9 @@
 from collections.abc import Iterable, Sequence
 from typing import BinaryIO
 
-from quizgen.render.html.environment import macro, render
+from quizgen.render.html.environment import ENVIRONMENT, render
 from quizgen.render.paper.content import PrintedPaper
 from quizgen.render.paper.writer import PaperWriter
-
-_SHEETS = "render/paper/sheets.html"
 
 
 class HtmlWriter(PaperWriter):
@@ -16,10 +14,10 @@ class HtmlWriter(PaperWriter):
     suffix = ".html"
 
     def sheet(self, paper: PrintedPaper) -> str:
-        return macro(_SHEETS, "sheet", paper=paper)
+        return _macro("sheet", paper)
 
     def keys(self, papers: Sequence[PrintedPaper], which: str) -> str:
-        return macro(_SHEETS, "keys", papers=papers, which=which)
+        return _macro("keys", papers, which)
 
     def document(self, title: str, source: str) -> bytes:
         page = render("render/paper/paper.html", title=title, size=self.size, sheets=source)
@@ -31,3 +29,8 @@ class HtmlWriter(PaperWriter):
         for document in documents:
             file.write(document.partition(b"<body>")[2].rpartition(b"</body>")[0])
         file.writelines(end)
+
+
+def _macro(name: str, *arguments: object) -> str:
+    sheets = ENVIRONMENT.get_template("render/paper/sheets.html").module
+    return str(getattr(sheets, name)(*arguments))
