@@ -1,12 +1,15 @@
 """Reads dates and times as people, forms and LMSs write them, in any language."""
 
 import re
+import unicodedata
 from contextlib import suppress
 from datetime import datetime, timedelta, timezone, tzinfo
 from functools import lru_cache
 from statistics import mode
 
 from dateutil import tz
+
+from quizgen.words import one_line
 
 LONGEST_TIME = 120
 CLOCK = re.compile(
@@ -16,11 +19,16 @@ CLOCK = re.compile(
 # Two numbers and a year, of which either may be the day.
 NUMERIC_DATE = re.compile(r"(?<![\d./-])(\d\d?)([./-]) ?(\d\d?)\2 ?(\d\d|\d{4})(?![\d:])")
 _YEAR_FIRST = re.compile(r"(?<![\d+-])\d{4} ?[./年년-] ?(\d\d?) ?[./月월-]")
-# Spellings that dateparser does not know.
+# Spellings that dateparser does not know. They are replaced in this order.
 _RESPELLINGS = {
     r"(?:\b|(?<=\d))a\. ?m\b\.?|\bda (manhã|madrugada)": " AM",
     r"(?:\b|(?<=\d))p\. ?m\b\.?|\bda (tarde|noite)": " PM",
     r"(?<!\w)(klo|kl\.|uhr|à|às)(?!\w)": " ",
+    # Clocks with no minutes or no colon: 5 pm, 17h, noon, and 2030-09-24 1403.
+    r"(?<![\d:.])(\d\d?) *([ap]m)\b": r"\1:00 \2",
+    r"(?<= )(\d\d?) ?h$": r"\1:00",
+    r"\bnoon\b": "12:00",
+    r"(?<=-\d\d[ T])([01]\d|2[0-3])([0-5]\d)\b": r"\1:\2",
 }
 # dateparser takes these for winter time all year.
 _SEASONAL = {"ET": "New_York", "CT": "Chicago", "MT": "Denver", "PT": "Los_Angeles"}
@@ -47,13 +55,10 @@ def readings(
 
     An abbreviation is a fixed offset. `zone` only settles those that several zones use.
     """
-    plain = " ".join(text[:LONGEST_TIME].split())
+    # A Mac stores the ä of März as two characters, in a file's name too.
+    plain = one_line(unicodedata.normalize("NFC", text[:LONGEST_TIME]))
     for spelling, known in _RESPELLINGS.items():
         plain = re.sub(spelling, known, plain, flags=re.IGNORECASE)
-    plain = re.sub(r"(?i)(?<![\d:.])(\d\d?) *([ap]m)\b", r"\1:00 \2", plain)
-    plain = re.sub(r"(?<= )(\d\d?) ?h$", r"\1:00", plain)
-    plain = re.sub(r"(?i)\bnoon\b", "12:00", plain)
-    plain = re.sub(r"(?<=-\d\d[ T])([01]\d|2[0-3])([0-5]\d)\b", r"\1:\2", plain)
     if not (clock := CLOCK.search(plain)):
         times = [t for hour in date_alone for t in _read(f"{plain} {hour}", zone, day_first)]
     else:
@@ -89,6 +94,7 @@ def abbreviations(zone: tzinfo) -> dict[str, tzinfo]:
 
 
 def _read(text: str, zone: tzinfo, day_first: bool | None) -> list[datetime]:
+    """Whatever follows the clock is taken for the name of a zone."""
     clock = CLOCK.search(text)
     name = re.sub(r"(?i)^ *([ap]m\b)?", "", text[clock.end() :] if clock else "").strip(" ()")
     without_zone = text[: text.rindex(name)].rstrip(" (") if name else text
@@ -98,9 +104,8 @@ def _read(text: str, zone: tzinfo, day_first: bool | None) -> list[datetime]:
     elif name == "IST":
         zones = [timezone(timedelta(hours=hours)) for hours in _INDIA_IRELAND_ISRAEL]
     elif name in _SEASONAL or re.fullmatch(r"[A-Za-z]+(/[A-Za-z_-]+)+", name):
-        zones = list(
-            filter(None, [tz.gettz(name if "/" in name else f"America/{_SEASONAL[name]}")])
-        )
+        stated = tz.gettz(name if "/" in name else f"America/{_SEASONAL[name]}")
+        zones = [stated] if stated else []
     elif re.fullmatch(r"\D{9,}", name) and (called := _zones_called(name)):
         # A long name goes first, since dateparser would try every language before it gave up.
         zones = list(called)
@@ -109,7 +114,7 @@ def _read(text: str, zone: tzinfo, day_first: bool | None) -> list[datetime]:
     elif name:
         zones = list(_zones_called(name))
     times = _parsed(without_zone, day_first) if zones else ()
-    return [time.replace(tzinfo=stated) for time in times for stated in zones]
+    return [time.replace(tzinfo=one) for time in times for one in zones]
 
 
 @lru_cache(maxsize=4096)
@@ -130,9 +135,9 @@ def _parsed(text: str, day_first: bool | None) -> tuple[datetime, ...]:
     if NUMERIC_DATE.search(text) and day_first is None:
         return _in_range([parse("DMY"), parse("MDY")])
     month_first = day_first is False and NUMERIC_DATE.search(text)
-    return _in_range(
-        [parse("MDY" if month_first or re.match(r"\D+\d\d?\D+\d\d\b", text) else "DMY")]
-    )
+    # The month also comes first in "Sep 24, 30".
+    month_first = month_first or re.match(r"\D+\d\d?\D+\d\d\b", text)
+    return _in_range([parse("MDY" if month_first else "DMY")])
 
 
 def _in_range(times: list[datetime | None]) -> tuple[datetime, ...]:

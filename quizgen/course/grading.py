@@ -10,7 +10,7 @@ from quizgen.course.assignment import Assignment, Track, untracked
 from quizgen.course.intake.origins import Origins
 from quizgen.course.intake.screening import Admitted, Fate, FileOutcome, Screening, Waiver
 from quizgen.course.intake.timing import TimeReader
-from quizgen.course.intake.uploaders import is_confirmed, remember_uploader
+from quizgen.course.intake.uploaders import remember_uploader
 from quizgen.course.intake.uploads import find_uploads, opened
 from quizgen.course.intake.worksheet import read_worksheet, worksheet_among
 from quizgen.course.marks import Receipt, record_hand_ins, set_extension
@@ -68,7 +68,7 @@ def grade(
     if sheet:
         with assignment.changing():
             for one in admitted:
-                if one.origin.account.startswith("moodle:"):
+                if one.origin.system == "moodle":
                     set_extension(assignment, one.student, one.origin.timing.extension)
     receipts = record_hand_ins(assignment, [(one.student, one.hand_in) for one in admitted], track)
     recorded = list(zip(admitted, receipts, strict=True))
@@ -153,7 +153,7 @@ def _notes_on_origins(
     counts: Counter[str] = Counter()
     for one, receipt in new:
         origin, time = one.origin, one.hand_in.time
-        counts["unchecked"] += not (origin.is_form or is_confirmed(one.student, origin))
+        counts["unchecked"] += not (origin.is_form or origin.confirms(one.student))
         if deadline.due:
             counts["late" if time else "marked"] += bool(receipt.late)
             counts["untimed"] += not one.hand_in.is_timed

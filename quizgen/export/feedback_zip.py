@@ -7,7 +7,7 @@ from collections.abc import Iterable, Iterator
 from pathlib import Path
 
 from quizgen.course.assignment import Assignment
-from quizgen.course.intake.origins import ReturnAddress, return_addresses
+from quizgen.course.intake.origins import Origin, latest_origins
 from quizgen.course.roster.students import Student
 from quizgen.errors import QuizgenError, located
 from quizgen.export.lms import MoodleWorksheet, read_gradebook
@@ -36,9 +36,9 @@ class FeedbackZip:
 
     def __init__(self, assignment: Assignment, worksheet: Path | None = None) -> None:
         self._inputs = [*assignment.inputs, *filter(None, [worksheet])]
-        addresses = dict(_listed_in(assignment, worksheet)) if worksheet else {}
-        self._addresses = addresses or return_addresses(assignment)
-        sources = Counter(address.lms for address in self._addresses.values())
+        origins = dict(_listed_in(assignment, worksheet)) if worksheet else {}
+        self._origins = origins or latest_origins(assignment)
+        sources = Counter(origin.system for origin in self._origins.values())
         self.lms = max(sources, key=sources.__getitem__, default="")
 
     @property
@@ -70,20 +70,20 @@ class FeedbackZip:
         label = re.sub(r"[^A-Za-z0-9]+", "-", student.id).strip("-")[:50]
         if self.lms not in _WHY_LEFT_OUT:
             return f"feedback-{label}-{student.code}.html"
-        address = self._addresses.get(student)
-        if not address or address.lms != self.lms:
+        origin = self._origins.get(student)
+        if not origin or origin.system != self.lms:
             return ""
         if self.lms == "moodle":
-            return f"{label or 'x'}_{address.number}_assignsubmission_file_feedback.html"
+            return f"{label or 'x'}_{origin.user}_assignsubmission_file_feedback.html"
         if self.lms == "canvas":
-            return address.upload and f"for-{label}_{address.number}_{address.upload}_feedback.txt"
-        return f"{address.upload}feedback.html"
+            return origin.upload and f"for-{label}_{origin.user}_{origin.upload}_feedback.txt"
+        return f"{origin.upload}feedback.html"
 
 
-def _listed_in(assignment: Assignment, path: Path) -> Iterator[tuple[Student, ReturnAddress]]:
+def _listed_in(assignment: Assignment, path: Path) -> Iterator[tuple[Student, Origin]]:
     with located(path):
         if not isinstance(sheet := read_gradebook(path), MoodleWorksheet):
             raise QuizgenError("This is not Moodle's grading worksheet.")
         for cells, _, student in sheet.students(assignment.directory, assignment):
             if student:
-                yield student, ReturnAddress("moodle", sheet.layout.participant(cells))
+                yield student, Origin("moodle", sheet.layout.participant(cells))

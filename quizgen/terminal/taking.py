@@ -1,5 +1,6 @@
 """Takes a student through their problems in a handout, and asks for each answer."""
 
+import io
 import sys
 from collections.abc import Collection
 
@@ -21,10 +22,12 @@ class Walk:
     def __init__(self, sitting: Sitting, *, asks: bool, interactive: bool) -> None:
         self._console, self._sitting = make_console(), sitting
         self._asks, self._interactive, self._stopped = asks, interactive, False
+        if isinstance(sys.stdin, io.TextIOWrapper):
+            sys.stdin.reconfigure(errors="replace")
 
     def run(self) -> None:
         sitting, pack = self._sitting, self._sitting.pack
-        initials, letter = pack.initials_of(sitting.student), pack.letter_of(sitting.student)
+        _, initials, letter = pack.person(sitting.student)
         who = f"{sitting.student} ({initials})" if initials else sitting.student
         title = f"{pack.title}, version {letter}" if letter else pack.title
         self._say(f"{title}, for {who}. {pack.due}".strip())
@@ -111,7 +114,7 @@ class Walk:
     def _piped(self, prompt: str) -> str | None:
         if not (line := sys.stdin.readline() if sys.stdin else ""):
             return None
-        text = line.strip().encode(errors="replace").decode()
+        text = line.removeprefix("\ufeff").strip()
         self._say(prompt + text)
         return text
 

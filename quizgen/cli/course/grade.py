@@ -9,7 +9,7 @@ import typer
 from quizgen.cli.common import BankOption, JsonOption, example, print_json
 from quizgen.cli.console import progress, say
 from quizgen.cli.course.common import FolderArgument, opened, remind_of_outputs
-from quizgen.words import counted, listed
+from quizgen.words import counted, listed, points_text
 
 if TYPE_CHECKING:
     from quizgen.course.grading import Graded
@@ -125,6 +125,10 @@ def regrade(
     ] = None,
     bank: BankOption = None,
     apply: Annotated[bool, typer.Option("--apply", help="Change the marks.")] = False,
+    reopen: Annotated[
+        bool,
+        typer.Option("--reopen", help="Take answers again from those who have seen their keys."),
+    ] = False,
 ) -> None:
     """Mark again after correcting a template, a tolerance, a weight or the deadline.
 
@@ -132,10 +136,11 @@ def regrade(
     lists the marks that would change.
     """
     from quizgen.course import regrading
-    from quizgen.words import points_text
 
     with opened(folder) as assignment:
-        result = regrading.regrade(assignment, file, bank=bank, apply=apply, track=progress)
+        result = regrading.regrade(
+            assignment, file, bank=bank, apply=apply, reopen=reopen, track=progress
+        )
     say(*(result.corrections or ["The assignment file and its templates are as they were."]))
     for change in result.changes:
         say(f"{change.student}: {points_text(change.before)} -> {points_text(change.after)}")

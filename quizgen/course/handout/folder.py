@@ -12,6 +12,7 @@ from quizgen.course.handout.pack import (
     Pack,
     PackPart,
     PackProblem,
+    PackStudent,
     packed,
     sealed_initials,
     tag_of,
@@ -64,9 +65,14 @@ def pack_of(assignment: Assignment) -> Pack:
     for student in assignment.directory.students:
         dealt = store.paper(student)
         papers[student] = tuple(positions[dealt[question].id] for question in questions)
-    aliases = sorted(
-        (tag_of(id, text), text, s) for text, s in assignment.directory.aliases.items()
-    )
+    students, people = {}, {}
+    # In the order of the tags, which tells nothing of the roster's.
+    for tag, text in sorted((tag_of(id, text), text) for text in assignment.directory.aliases):
+        student = assignment.directory.aliases[text]
+        initials = sealed_initials(id, text, student.name) if student.name else ""
+        owner = tag_of(id, normalise(student.code))
+        people[tag] = PackStudent(owner, initials, student.version_name)
+        students[tag] = papers[student]
     return Pack(
         format="quizgen-pack",
         version=VERSION,
@@ -76,10 +82,8 @@ def pack_of(assignment: Assignment) -> Pack:
         questions=tuple(questions),
         parts=tuple(parts),
         problems=tuple(problems),
-        students={tag: papers[student] for tag, _, student in aliases},
-        owners={tag: tag_of(id, normalise(student.code)) for tag, _, student in aliases},
-        initials={tag: sealed_initials(id, text, s.name) for tag, text, s in aliases if s.name},
-        letters={tag: s.version_name for tag, _, s in aliases if s.version_name},
+        students=students,
+        people=people,
         instructions=instructions,
         files=tuple(files),
         images=tuple(images),

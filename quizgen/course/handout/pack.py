@@ -5,15 +5,15 @@ To find a student: for each of `students.spellings(typed)` in turn, look up `Pac
 """
 
 import hashlib
+import json
 import zipfile
 import zlib
 from base64 import b64decode, b64encode
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field, replace
 from fractions import Fraction
-from functools import cached_property
 from pathlib import Path
-from typing import Literal
+from typing import Literal, NamedTuple
 
 from pydantic import TypeAdapter
 
@@ -67,18 +67,23 @@ class PackProblem:
     files: tuple[tuple[str, int], ...] = ()
 
 
+class PackStudent(NamedTuple):
+    """What a student sees of themselves, and how their answers are told from a classmate's."""
+
+    # A key that all of their identifiers share.
+    owner: str
+    # They let a student notice a mistyped identifier. In a pack, they are `sealed_initials`.
+    initials: str = ""
+    # Of their paper, in an assignment that has versions.
+    letter: str = ""
+
+
 @dataclass(frozen=True)
-class _Header:
-    """What every version of the pack starts with."""
-
-    format: Literal["quizgen-pack"] = field(kw_only=True)
-    version: int = field(kw_only=True)
-
-
-@dataclass(frozen=True)
-class Pack(_Header):
+class Pack:
     """Every student's problems, each found by a salted hash of an identifier: its tag."""
 
+    format: Literal["quizgen-pack"]
+    version: int
     # The assignment's id, which also salts the tags.
     assignment: str
     title: str
@@ -88,12 +93,8 @@ class Pack(_Header):
     parts: tuple[PackPart, ...]
     problems: tuple[PackProblem, ...]
     students: Mapping[str, tuple[int, ...]]
-    # By tag, and empty in version 1: a key that all of a student's identifiers share...
-    owners: Mapping[str, str] = field(default_factory=dict)
-    # ...and their initials, which only the identifier opens. See `sealed_initials`.
-    initials: Mapping[str, str] = field(default_factory=dict)
-    # By tag, the letter of the paper in an assignment that has versions.
-    letters: Mapping[str, str] = field(default_factory=dict)
+    # By tag. Version 1 has none.
+    people: Mapping[str, PackStudent] = field(default_factory=dict)
     # Markdown with TeX.
     instructions: str = ""
     # Each is here once, however many problems have it: the `packed` text of a file...
@@ -109,19 +110,12 @@ class Pack(_Header):
         indexes = self.students[self.tag(self._spelling(student))]
         return {id: self.problems[k] for id, k in zip(self.questions, indexes, strict=True)}
 
-    def initials_of(self, student: str) -> str:
-        """They let a student notice a mistyped identifier. "" if the roster has no name."""
-        text = self._spelling(student)
-        sealed = bytes.fromhex(self.initials.get(self.tag(text), ""))
-        return _masked(self.assignment, text, sealed).decode(errors="ignore").strip()
-
-    def letter_of(self, student: str) -> str:
-        return self.letters.get(self.tag(self._spelling(student)), "")
-
-    def owner_of(self, student: str) -> object:
-        """Equal for all of a student's identifiers. Version 1 has only problems to go by."""
-        tag = self.tag(self._spelling(student))
-        return self.owners.get(tag, self.students[tag])
+    def person(self, student: str) -> PackStudent:
+        """With their initials opened. Version 1 has only the problems to tell students apart by."""
+        tag = self.tag(text := self._spelling(student))
+        found = self.people.get(tag, PackStudent(str(self.students[tag])))
+        initials = _masked(self.assignment, text, bytes.fromhex(found.initials))
+        return found._replace(initials=initials.decode(errors="ignore").strip())
 
     def parts_of(self, problem: PackProblem) -> list[PackPart]:
         return [self.parts[k].with_texts(self.with_images) for k in problem.parts]
@@ -131,11 +125,8 @@ class Pack(_Header):
             return {n: zlib.decompress(b64decode(self.files[k])).decode() for n, k in problem.files}
 
     def with_images(self, markdown: str) -> str:
-        return replace_uris(markdown, lambda uri: self._images.get(uri, uri))
-
-    @cached_property
-    def _images(self) -> dict[str, str]:
-        return {f"{IMAGE_STAND_IN}{k}": uri for k, uri in enumerate(self.images)}
+        images = {f"{IMAGE_STAND_IN}{k}": uri for k, uri in enumerate(self.images)}
+        return replace_uris(markdown, lambda uri: images.get(uri, uri))
 
     def to_json(self) -> bytes:
         return TypeAdapter(Pack).dump_json(self, exclude_defaults=True, ensure_ascii=True)
@@ -189,6 +180,6 @@ def read_pack(path: Path) -> Pack:
         if zipfile.is_zipfile(path):
             archive = open_zip(data)
             [data] = [archive.read(n) for n in archive.namelist() if Path(n).name == PACK_FILE]
-        if TypeAdapter(_Header).validate_json(data).version > VERSION:
+        if json.loads(data)["version"] > VERSION:
             raise QuizgenError(f"{path} is from a newer quizgen. Upgrade to open it.")
         return TypeAdapter(Pack).validate_json(data)

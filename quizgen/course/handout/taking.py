@@ -71,7 +71,7 @@ class Sitting:
         if len(files) != 1 or files[0].assignment != self.pack.assignment:
             raise QuizgenError(f"This is not an answer file for this handout. {elsewhere}")
         [file] = files
-        if self.pack.owner_of(file.student) != self.pack.owner_of(self.student):
+        if self.pack.person(file.student).owner != self.pack.person(self.student).owner:
             raise QuizgenError(f'These are the answers of "{file.student}". {elsewhere}')
         if file.strays:
             raise QuizgenError(

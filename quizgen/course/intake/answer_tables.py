@@ -12,7 +12,7 @@ from quizgen.course.intake.submissions import Submission, submissions_in
 from quizgen.course.intake.table_times import row_timings, time_columns
 from quizgen.course.intake.timing import DAY_ZERO, TimeReader, Timing
 from quizgen.course.roster.columns import identifier_columns, identifier_in, person_columns
-from quizgen.course.roster.headings import ANSWER, PART, QUESTION, is_form_record
+from quizgen.course.roster.headings import ANSWER, PART, QUESTION, is_form_record, role_of
 from quizgen.course.roster.students import OTHER
 from quizgen.course.roster.tables import Row, Table
 from quizgen.course.roster.workbooks import DateCell, FormulaCell
@@ -80,9 +80,8 @@ class AnswerTable:
 
     def _names_a_part(self, cells: Sequence[str]) -> bool:
         """A bare number does not count, since it may as well be an answer."""
-        return any(
-            any(map(str.isalpha, cell[:300])) and self._labels.heading(cell) for cell in cells
-        )
+        worded = (cell for cell in cells if any(map(str.isalpha, cell[:300])))
+        return any(map(self._labels.heading, worded))
 
     def _answer_columns(self) -> dict[int, tuple[str, str]]:
         """The question and part that each heading names, with "" for what the rows say."""
@@ -109,14 +108,10 @@ class AnswerTable:
 
     def _unread_columns(self, used: Collection[int]) -> list[int]:
         """Those that may hold answers all the same. A part may be called "first" or "time"."""
-        table = self._table
-        unknown = {k for k in table.positions("") if not is_form_record(table.header[k])}
-        both = {
-            k
-            for k, role in enumerate(table.roles)
-            if role and self._labels.heading(table.header[k])
-        }
-        return sorted(unknown.difference(used) | both)
+        header = self._table.header
+        unknown = {k for k in self._table.positions("") if not is_form_record(header[k])}
+        both = (k for k, text in enumerate(header) if role_of(text) and self._labels.heading(text))
+        return sorted(unknown.difference(used).union(both))
 
     def _submission(self, row: Row, timing: Timing) -> Submission:
         """With no answers yet."""

@@ -48,9 +48,9 @@ class Labels:
         id = self.question(question)
         if not id or not part:
             id, part = self.heading(f"{question} {part}") or (id, part)
-        own = parts.get(id, ())
-        named = [p for p in own if p == part] or [p for p in own if _key(p) == _key(part)]
-        lettered = [p for k, p in enumerate(own) if _key(part_label(k)) == _key(part)]
+        own, key = parts.get(id, ()), _key(part)
+        named = [p for p in own if p == part] or [p for p in own if _key(p) == key]
+        lettered = [p for k, p in enumerate(own) if part_label(k) == f"({key})"]
         found = (named or lettered) if part else own
         return (id, found[0]) if len(found) == 1 else None
 

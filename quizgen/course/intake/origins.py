@@ -2,7 +2,6 @@
 
 import re
 from dataclasses import dataclass, field, replace
-from typing import NamedTuple
 
 from quizgen.course.assignment import Assignment
 from quizgen.course.intake.timing import TimeReader, Timing, has_a_date
@@ -51,42 +50,44 @@ _GROUP_WORK = (
 _LONGEST_NAME = 600
 
 
-class ReturnAddress(NamedTuple):
-    """What an LMS needs in a file's name to give it back to a student."""
-
-    lms: str
-    # Moodle's participant or Canvas's user.
-    number: str = ""
-    # Canvas's number for the uploaded file, or the start of its name from Brightspace.
-    upload: str = ""
-
-
 @dataclass(frozen=True)
 class Origin:
     """What an LMS or a form says of a submission, which its student cannot edit."""
 
-    # The uploader's account, as in "canvas:88907", and their name as the LMS has it.
-    account: str = ""
+    # One of the four LMSs, "anonymous" for Canvas's anonymous marking, or "form".
+    system: str = ""
+    # The uploader's id there, such as Canvas's user or Moodle's participant, and their name.
+    user: str = ""
     uploader: str = ""
     # The students whom that may be. None is "cannot tell", and empty is nobody on the roster.
     candidates: tuple[Student, ...] | None = None
     timing: Timing = field(default_factory=Timing)
-    # Tells two uploads of the same answers apart.
-    receipt: str = ""
+    # Canvas's number for the uploaded file, or the start of its name from Brightspace.
+    upload: str = ""
     is_draft: bool = False
     is_called_late: bool = False
     # Why it cannot be graded as it is, and the way forward.
     obstacle: str = ""
     # Who shares it, if it is group work.
     members: tuple[Student, ...] = ()
-    # True for a row of a table, and for a plain file, since no LMS vouches for either.
-    is_form: bool = False
-    address: ReturnAddress | None = None
+
+    @property
+    def account(self) -> str:
+        """As the store keeps it, such as "canvas:88907". "" if nobody was signed in."""
+        return f"{self.system}:{self.user}" if self.user else ""
+
+    @property
+    def is_form(self) -> bool:
+        """True for a plain file too, since no LMS vouches for either."""
+        return self.system == "form"
 
     @property
     def known_uploaders(self) -> tuple[Student, ...]:
         candidates = self.candidates or ()
         return self.members or (candidates if len(candidates) == 1 else ())
+
+    def confirms(self, student: Student) -> bool:
+        return self.candidates == (student,)
 
 
 @dataclass(frozen=True)
@@ -125,35 +126,25 @@ class Origins:
     def of_form(self, email: str, timing: Timing) -> Origin:
         """For a row of a table. Forms fill in the `email` of whoever is signed in."""
         student = self.directory.aliases.get(normalise(email))
-        account = f"form:{email.lower()}" if email else ""
-        return Origin(account, "", (student,) if student else None, timing, is_form=True)
+        return Origin("form", email.lower(), "", (student,) if student else None, timing)
 
     def _canvas(self, match: re.Match[str]) -> Origin:
-        by_id = self.directory.having(CANVAS, match["user"])
+        user, name = match["user"], match["name"]
+        found = tuple(self.directory.having(CANVAS, user)) or self.directory.named(name)
         stranger = () if CANVAS in self.directory.kinds else None
-        return Origin(
-            account=f"canvas:{match['user']}",
-            uploader=match["name"],
-            candidates=tuple(by_id or self.directory.named(match["name"])) or stranger,
-            timing=Timing(marked_late=bool(match["late"])),
-            receipt=match["receipt"] or "",
-            address=ReturnAddress("canvas", match["user"], match["receipt"] or ""),
-        )
+        timing = Timing(marked_late=bool(match["late"]))
+        return Origin("canvas", user, name, found or stranger, timing, match["receipt"] or "")
 
     def _anonymous_canvas(self, match: re.Match[str]) -> Origin:
-        account = f"anonymous:{match['code']}" if match["code"] else ""
-        return Origin(account, timing=Timing(marked_late="LATE" in match[0]))
+        timing = Timing(marked_late="LATE" in match[0])
+        return Origin("anonymous", match["code"] or "", timing=timing)
 
     def _moodle(self, match: re.Match[str]) -> Origin:
         name = "" if _HIDDEN_NAME.fullmatch(match["name"]) else match["name"]
-        number, named, sheet = (
-            match["participant"] or "",
-            self.directory.named(name),
-            self.worksheet,
-        )
+        number, named = match["participant"] or "", self.directory.named(name)
         why = "Moodle's zip holds no times. Download the grading worksheet, and give --worksheet."
-        address = ReturnAddress("moodle", number)
-        origin = Origin(f"moodle:{number}", name, named or None, Timing((), why), address=address)
+        origin = Origin("moodle", number, name, named or None, Timing((), why))
+        sheet = self.worksheet
         members = sheet.groups.get(name_key(name), ()) if sheet and name else ()
         if not named and (members or not number or _GROUP_NAME.search(name)):
             students = tuple(s for member in members for s in self._students(member))
@@ -186,9 +177,8 @@ class Origins:
         timing = self.times.read("{}-{}-{} {}:{}:{}".format(*match["time"].split("-")))
         # A login that is not on the roster can be named, but not compared with a student's name.
         uploader = pieces[-1] if stranger == () else ""
-        account = f"blackboard:{found[0].id if found else match['logins']}"
-        address = ReturnAddress("blackboard")
-        return Origin(account, uploader, found or stranger, timing, address=address)
+        user = found[0].id if found else match["logins"]
+        return Origin("blackboard", user, uploader, found or stranger, timing)
 
     def _brightspace(self, match: re.Match[str]) -> Origin:
         fields = re.split(r" ?- ", match.string[match.end() :])
@@ -208,26 +198,24 @@ class Origins:
         # The file's own name follows the time, or is in a folder of this name.
         flat = re.match(r"(.*?20\d\d\b.*? - )", match.string[match.end() :])
         start = match[0] + flat[1] if flat else f"{match.string}/"
-        account = f"brightspace:{match['user']} {name}"
-        address = ReturnAddress("brightspace", upload=start)
-        return Origin(account, name, by_id or named, timing, address=address)
+        return Origin("brightspace", f"{match['user']} {name}", name, by_id or named, timing, start)
 
     def _students(self, person: Person) -> tuple[Student, ...]:
         found = self.directory.find_all(person.identifiers.values())
         return found or self.directory.named(person.name)
 
 
-def return_addresses(assignment: Assignment) -> dict[Student, ReturnAddress]:
-    """From the name of each student's latest work that came from an LMS."""
+def latest_origins(assignment: Assignment) -> dict[Student, Origin]:
+    """Of each student's latest work from an LMS, by which that LMS can give a file back to them."""
     origins, found = Origins(assignment.directory, TimeReader(assignment.plan.deadline)), {}
     for student in assignment.directory.students:
         named = (origins.of(h.source.replace("\\", "/")) for h in assignment.hand_ins(student))
-        addresses = [origin.address for origin in named if origin and origin.address]
+        own = [origin for origin in named if origin and origin.system not in ("", "anonymous")]
         # Work that repeats a plain copy is not recorded again, but its uploader is.
-        if not addresses and (account := assignment.store.uploader(student, "moodle")):
-            addresses = [ReturnAddress("moodle", re.sub(r"\D", "", account))]
-        if addresses:
-            found[student] = max(reversed(addresses), key=lambda address: bool(address.upload))
+        if not own and (account := assignment.store.uploader(student, "moodle")):
+            own = [Origin("moodle", re.sub(r"\D", "", account))]
+        if own:
+            found[student] = max(reversed(own), key=lambda origin: bool(origin.upload))
     return found
 
 

@@ -129,10 +129,8 @@ class Screening:
             sheet = source + table.sheet
             answers = AnswerTable(sheet, table, self._labels, self._origins.times)
             submissions += (found := answers.submissions())
-            if found and answers.unread:
-                self.notes.append(
-                    f"{sheet}: these columns name no part: {_quoted(answers.unread)}."
-                )
+            if found and (unread := answers.unread):
+                self.notes.append(f"{sheet}: these columns name no part: {_quoted(unread)}.")
             if submissions and not found and table.rows:
                 self.notes.append(f"{sheet} holds no answers.")
         return submissions
@@ -170,7 +168,8 @@ class Screening:
             Waiver.UNTIMED in self._waived or assignment.store.file(student).ruling("late")
         ):
             origin = replace(origin, timing=(timing := Timing(extension=timing.extension)))
-        hand_in = HandIn(source, answers, timing.time, timing.marked_late, origin.receipt)
+        receipt = origin.upload if origin.system == "canvas" else ""
+        hand_in = HandIn(source, answers, timing.time, timing.marked_late, receipt)
         detail = f"No part matches {_quoted(lost)}." if lost else ""
         if origin.is_draft:
             detail = f"It is a draft, which was never submitted. {detail}".strip()

@@ -28,8 +28,8 @@ class Uploaders:
         """Why this may be someone else's upload, or ""."""
         if not origin.account:
             return ""
-        confirmed = is_confirmed(student, origin)
-        stored = self._store.uploader(student, origin.account.partition(":")[0]) or origin.account
+        confirmed = origin.confirms(student)
+        stored = self._store.uploader(student, origin.system) or origin.account
         first = stored.removesuffix(_CONFIRMED)
         if first != origin.account and not (confirmed and stored.endswith(_CONFIRMED)):
             return f"Two uploaders name {student}: {first}, graded before, and this. {_WAY_FORWARD}"
@@ -46,12 +46,8 @@ class Uploaders:
 
 def remember_uploader(assignment: Assignment, student: Student, origin: Origin) -> None:
     if origin.account:
-        mark = _CONFIRMED if is_confirmed(student, origin) else ""
+        mark = _CONFIRMED if origin.confirms(student) else ""
         assignment.store.claim_uploader(student, origin.account + mark)
-
-
-def is_confirmed(student: Student, origin: Origin) -> bool:
-    return origin.candidates == (student,)
 
 
 def is_a_stranger(student: Student, origin: Origin) -> bool:

@@ -96,17 +96,14 @@ def _rows(
     header, people = [heading.strip() for heading in table.header], person_columns(table)
     others = [k for k in range(len(header)) if k not in columns]
     versions = [k for k in others if squeezed(header[k]) == "version"][:1]
-    ids = identifier_columns(table, directory, [*columns, *versions]) or (
-        [] if people else others[:1]
-    )
+    ids = identifier_columns(table, directory, [*columns, *versions])
+    ids = ids or ([] if people else others[:1])
     unread = (k for k in table.positions("") if header[k] and k not in (*columns, *ids, *versions))
     if headings := [f'"{header[k]}"' for k in unread]:
         notes.append(f"{name}: these columns are not read: {listed(headings)}.")
     for row in table.rows:
         place, cells = Place(name, row.number), [cell.strip() for cell in row]
-        filled = [
-            (column, cells[k]) for k, column in columns.items() if cells[k].lower() not in _EMPTY
-        ]
+        filled = [(columns[k], cells[k]) for k in columns if cells[k].lower() not in _EMPTY]
         marks = [(column, text) for column, text in filled if column.question]
         totals = [text for column, text in filled if not column.question]
         # A formula for the total shows 0 on a row that is otherwise empty.
@@ -114,10 +111,7 @@ def _rows(
             continue
         absent = [text for _, text in filled if text.lower() in ABSENT]
         if absent and all(text in absent for _, text in marks):
-            marks, totals = (
-                [(column, absent[0]) for column in columns.values() if column.question],
-                [],
-            )
+            marks, totals = [(c, absent[0]) for c in columns.values() if c.question], []
         texts = {header[k]: identifier_in(cells[k]) for k in ids}
         name_in_row = person_in(cells, people).name
         try:
@@ -138,10 +132,10 @@ def _rows(
 
 def _student(directory: Directory, texts: Mapping[str, str], name: str) -> Student:
     """All that a row says must agree, since one column may have been sorted without the others."""
-    found = {}
+    found = []
     for heading, text in texts.items():
         if student := text and directory.find(text):
-            found[student] = text
+            found.append(student)
         elif text and "code" in squeezed(heading):
             raise QuizgenError(f'No paper of this assignment has the code "{text[:60]}".')
         elif text and role_of(heading) in (STUDENT, ""):
@@ -149,14 +143,14 @@ def _student(directory: Directory, texts: Mapping[str, str], name: str) -> Stude
     named = directory.named(name)
     typed = [text for text in texts.values() if text and text != name]
     if len(named) == 1 and (found or not typed):
-        found.setdefault(named[0], name)
-    if len(found) > 1:
-        raise QuizgenError(f"This row names both {' and '.join(map(str, found))}.")
-    if not found and len(named) > 1 and not typed:
+        found.append(named[0])
+    if len(set(found)) > 1:
+        raise QuizgenError(f"This row names both {' and '.join(map(str, dict.fromkeys(found)))}.")
+    if found:
+        return found[0]
+    if named and not typed:
         raise QuizgenError(f'"{name}" could be {" or ".join(map(str, named))}.')
-    if not found:
-        raise QuizgenError(directory.why_unknown(next(iter(typed), name)[:60]))
-    return next(iter(found))
+    raise QuizgenError(directory.why_unknown(next(iter(typed), name)[:60]))
 
 
 def points_in_cell(text: str, worth: Fraction) -> Fraction:

@@ -24,6 +24,7 @@ from quizgen.words import one_line
 
 MAX_STUDENTS = 100_000
 _TITLE = re.compile(r"[^@]* [^@]*|[A-Z][a-z]+:?")
+_ROUNDED = re.compile(r"\d[.,]\d+[Ee]\+\d+")
 _FOOTER = re.compile(r"(?i)(grand )?(total|average)s?( ?[:=]? \d+)?( \w+)?:?|\d+ (students|rows)")
 
 
@@ -84,14 +85,15 @@ def _count_titles(table: Table) -> int:
 def _checked(row: Row, columns: Mapping[str, int]) -> Person:
     person = person_in(row, columns)
     ids = list(person.identifiers.values())
-    with located(f"Line {row.number}"):
-        if max(map(len, [person.name, *ids])) > LONGEST_CELL:
-            raise QuizgenError(f"a name or id is over {LONGEST_CELL} characters long.")
-        for text in ids:
-            if re.fullmatch(r"\d[.,]\d+[Ee]\+\d+", text):
-                raise QuizgenError(
-                    f'a spreadsheet has rounded the id "{text}". Use the file as it was downloaded.'
-                )
+    if max(map(len, [person.name, *ids])) > LONGEST_CELL:
+        raise QuizgenError(
+            f"Line {row.number}: a name or id is over {LONGEST_CELL} characters long."
+        )
+    if text := next(filter(_ROUNDED.fullmatch, ids), ""):
+        raise QuizgenError(
+            f'Line {row.number}: a spreadsheet has rounded the id "{text}". Use the file as it '
+            "was downloaded."
+        )
     first, *others = (one_line(cell) for cell in row if cell.strip())
     # A title, a comment or a total is no student, though it may stand in the column of ids.
     is_title = not others and len(columns) > 1 and " " in first and first in ids

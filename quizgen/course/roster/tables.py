@@ -83,8 +83,8 @@ class Table:
 
 
 def read_table(path: Path) -> Table:
-    """The first table of a file."""
-    return next(iter(read_tables(read_input(path))), Table([]))
+    """Of a workbook's sheets, the first that has a header, or else the first."""
+    return max(read_tables(read_input(path)), key=lambda t: bool(t.header), default=Table([]))
 
 
 def read_tables(content: bytes, *, formulas: bool = False) -> list[Table]:

@@ -8,7 +8,7 @@ from collections.abc import Mapping, Sequence
 from fractions import Fraction
 
 from quizgen.course.assignment import Assignment
-from quizgen.course.intake.origins import return_addresses
+from quizgen.course.intake.origins import latest_origins
 from quizgen.course.intake.worksheet import WorksheetLayout
 from quizgen.course.roster.columns import person_in
 from quizgen.course.roster.students import Directory, Student
@@ -66,7 +66,7 @@ class MoodleWorksheet(Moodle):
 
     def _matched(self, directory: Directory, assignment: Assignment) -> list[GradebookRow]:
         """Blind marking hides the names, but the numbers are those of the graded submissions."""
-        known = {a.number: s for s, a in return_addresses(assignment).items() if a.lms == "moodle"}
+        known = {o.user: s for s, o in latest_origins(assignment).items() if o.system == "moodle"}
         people = [person_in(cells, self.people) for cells in self.rows]
         submitted, rows = set(known.values()), []
         for cells, person, by_name in zip(self.rows, people, directory.match(people), strict=True):

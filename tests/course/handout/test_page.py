@@ -366,7 +366,7 @@ def test_every_kind_goes_from_the_page_through_take_to_the_marks(
 ):
     page.goto((kinds / "handout/index.html").as_uri())
     enter(page, "ada")
-    letter = read_pack(kinds).letter_of("ada")
+    letter = read_pack(kinds).person("ada").letter
     shown = page.locator("main").inner_text()
     assert all(text in shown for text in (f"version {letter}", "Work alone.", "Question 1"))
     widths = page.get_by_alt_text("Twelve values").evaluate_all(

@@ -36,6 +36,11 @@ def test_a_second_sitting_goes_on_from_the_file(issued, cli):
     assert issued.points() == {"s001": 10}
 
 
+def test_a_pipe_may_have_a_byte_order_mark_or_bytes_that_are_no_text(issued, cli):
+    assert "[add] double: unreadable" in take(cli, b"\xef\xbb\xbf12\n\xff\n").output
+    assert "sum: 12\n" in Path(FILE).read_text("utf-8")
+
+
 def test_with_no_input_it_shows_the_problems_and_writes_a_blank_file(issued, cli):
     result = take(cli, "")
     assert result.exit_code == 0
@@ -45,11 +50,11 @@ def test_with_no_input_it_shows_the_problems_and_writes_a_blank_file(issued, cli
     assert file.answers == {"add": {"sum": "", "double": ""}, "frac": {"value": ""}}
 
 
-@pytest.mark.parametrize("content", ["My essay", "OTHER", "STRAY"])
+@pytest.mark.parametrize("content", ["My essay", "OTHER", "STRAY", "NO PART"])
 def test_it_never_writes_over_what_it_cannot_keep(issued, cli, content):
-    content = {"OTHER": issued.text("s002"), "STRAY": issued.text("s001") + "\nmy working"}.get(
-        content, content
-    )
+    own = issued.text("s001")
+    files = {"OTHER": issued.text("s002"), "STRAY": own + "\nmy working", "NO PART": own + "z: 1"}
+    content = files.get(content, content)
     issued.write("mine.txt", content)
     assert take(cli, "1\n", "--out", "mine.txt").exit_code == 1
     assert Path("mine.txt").read_text() == content

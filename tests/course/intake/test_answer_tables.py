@@ -39,3 +39,26 @@ def test_a_row_s_number_names_nobody_but_a_paper_s_code_must_agree(course):
     rows = [["1", "2", code, "77"], ["2", "1", code, "77"], ["1", "9", "", "77"]]
     fates = course.fates(course.table([["ID", "student", "code", "sum"], *rows]))
     assert fates == ["graded", "not the uploader's", "unknown student"]
+
+
+def test_a_row_for_each_question(issued):
+    total, double, value = issued.right("s001").values()
+    rows = [["s001", "add", total, double], ["s001", "2", value, ""]]
+    issued.grade(issued.table([["student", "question", "a", "b"], *rows]))
+    assert issued.points() == {"s001": 10}
+
+
+@pytest.mark.parametrize(
+    ("table", "cause"),
+    [
+        ("student,sum,add sum\ns001,1,2", "are for the same part"),
+        ("Section,sum\nA,1", "No column names the students"),
+    ],
+)
+def test_a_table_that_cannot_be_read_names_the_cause(issued, table, cause):
+    assert cause in issued.grade(issued.write("t.csv", table)).outcomes[0].detail
+
+
+def test_a_row_that_spills_past_the_header_is_reviewed(issued):
+    issued.grade(issued.write("t.csv", "student,sum,double\ns001,77,5,88"))
+    assert "more cells than the header" in issued.parts("s001")["sum"].review

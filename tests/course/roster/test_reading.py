@@ -41,6 +41,12 @@ def test_names_survive_their_encoding(course, encoding):
     assert person.name == "Zoë Müller"
 
 
+def test_addresses_copied_from_a_mail_and_a_list_of_names(course):
+    people = roster_of(course, "Ann Lee <a@example.edu>\nBo Li <b@example.edu>\n")
+    assert list(map(str, people)) == ["Ann Lee (a@example.edu)", "Bo Li (b@example.edu)"]
+    assert [p.identifiers for p in roster_of(course, "Name\nAnn Lee\n")] == [{"id": "Ann Lee"}]
+
+
 def test_a_login_that_is_also_a_heading_loses_nobody(course):
     assert len(roster_of(course, "ann\nsid\nbo\n")) == 3
 
@@ -69,6 +75,10 @@ def test_a_workbook_keeps_the_zeros_that_it_shows(course):
         ('id,name\n1,"Ann\n2,Bo\n3,Cy\n', "Line 2: a quote is opened"),
         (b"\xd0\xcf\x11\xe0 old", "Save it as .xlsx"),
         (b"PK\3\4xl/workbook.xml", "damaged"),
+        ("Section,Time\nA,9:00\n", "No column names the students"),
+        ("s001,s002,s003,s004\n", "a line of their own"),
+        (f"id,name\n1,{'A' * 201}\n", "Line 2: a name or id is over 200"),
+        ("login,name\ns001,Ann\ns002,Bo\0\n", "Line 3 holds a NUL"),
     ],
 )
 def test_bad_rosters_name_the_file_and_the_cause(course, content, message):

@@ -1,6 +1,10 @@
-"""Tables of answers in ODS and xls. A spreadsheet takes -(3-1)^2 for 4, and we for -4."""
+"""A spreadsheet takes -(3-1)^2 for 4, and we for -4."""
 
 from pathlib import Path
+
+import openpyxl
+
+from quizgen.course.roster.tables import read_table
 
 
 def reviews(course, student):
@@ -31,3 +35,11 @@ def test_xls(issued):
     issued.grade(Path(__file__).with_name("answers.xls"))
     assert reviews(issued, "s001") == [("4", "formula"), ("the date 2030-01-02", "date"), ("5", "")]
     assert reviews(issued, "s002") == [("4", ""), ("#NAME?", "formula"), ("1/7", "")]
+
+
+def test_a_gradebook_may_follow_a_sheet_of_notes(tmp_path):
+    book = openpyxl.Workbook()
+    book.active.append(["Exported in autumn"])
+    book.create_sheet().append(["Email address", "Quiz 2 (Real)"])
+    book.save(tmp_path / "grades.xlsx")
+    assert read_table(tmp_path / "grades.xlsx").header == ["Email address", "Quiz 2 (Real)"]

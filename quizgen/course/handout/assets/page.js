@@ -18,17 +18,18 @@ let handedIn = "";
 // Finding a student's problems and initials, as pack.py does.
 
 const tagOf = (id) => sha256(`${data.assignment}:${id}`).slice(0, data.tagLength);
-const ownerOf = (tag) => data.owners[tag] ?? tag;
+// A `PackStudent`. A version 1 pack has none.
+const personOf = (tag) => data.people[tag] ?? [tag, "", ""];
 
 function findId(typed) {
   const plain = typed.normalize("NFKC").trim().replace(/^#/, "").toLowerCase();
   return [plain, plain.replace(/^0+(?=\d+$)/, "")].find((id) => tagOf(id) in data.students);
 }
 
-function initialsOf(id) {
+function openInitials(id, sealed) {
   const bytes = (hex) => Uint8Array.from(hex.match(/../g) ?? [], (pair) => parseInt(pair, 16));
   const mask = bytes(sha256(`${data.assignment}:initials:${id}`));
-  const opened = bytes(data.initials[tagOf(id)] ?? "").map((byte, k) => byte ^ mask[k]);
+  const opened = bytes(sealed).map((byte, k) => byte ^ mask[k]);
   return new TextDecoder().decode(opened).trim();
 }
 
@@ -169,15 +170,16 @@ async function enter(typed) {
   if (!tag) return;
   const problems = await Promise.all(data.papers[data.students[tag]].map(loadProblem));
   byId("instructions").innerHTML = await withImages(data.instructions);
-  [student, fields, home] = [typed, [], `${prefix}:${ownerOf(tag)}`];
-  const tags = [tag, ...Object.keys(data.owners).filter((other) => ownerOf(other) === ownerOf(tag))];
+  const [owner, sealed, letter] = personOf(tag);
+  [student, fields, home] = [typed, [], `${prefix}:${owner}`];
+  const tags = [tag, ...Object.keys(data.people).filter((other) => personOf(other)[0] === owner)];
   handedIn = recall("localStorage", home);
   byId("problems").replaceChildren(...problems.map((problem, k) => buildProblem(tags, problem, k)));
-  const initials = initialsOf(id);
+  const initials = openInitials(id, sealed);
   for (const who of document.querySelectorAll(".who")) who.textContent = typed;
   byId("initials").textContent = initials;
   byId("named").hidden = !initials;
-  byId("letter").textContent = data.letters[tag] ? `, version ${data.letters[tag]}` : "";
+  byId("letter").textContent = letter && `, version ${letter}`;
   keep("sessionStorage", prefix, typed);
   showKept(keep("localStorage", prefix, "probe") && keep("localStorage", prefix, ""));
   showWork(true);
