@@ -99,7 +99,7 @@ class Assignment:
         self.folder = store.path.parent
         self._revisions = store.revisions()
         self._templates: dict[str, Template] = {}
-        # The problem of a variant.
+        # The problem of a variant. A server reads the same ones for every save.
         self.problem = lru_cache(_PROBLEMS_KEPT)(lambda id: store.problem(id, self.template))
 
     def __reduce__(self) -> tuple[type["Assignment"], tuple[Store]]:

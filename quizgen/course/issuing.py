@@ -1,6 +1,5 @@
 """Issues an assignment to a class, or adds late enrolments and new questions to one."""
 
-import os
 import secrets
 from collections import Counter
 from collections.abc import Iterator, Sequence
@@ -14,7 +13,7 @@ from quizgen.course.enrolment import Dealer, enrol
 from quizgen.course.handout.folder import write_handout
 from quizgen.course.marks import change_at_length, record_rulings
 from quizgen.course.plan import Plan, read_plan
-from quizgen.course.regrading import is_built_in, remembered_bank
+from quizgen.course.regrading import PathLike, is_built_in, remember_sources, remembered_bank
 from quizgen.course.roster.reading import MAX_STUDENTS, read_roster
 from quizgen.course.roster.students import OTHER, Person, Student
 from quizgen.course.store import Store
@@ -22,8 +21,6 @@ from quizgen.errors import QuizgenError
 from quizgen.files import ASSIGNMENT_FILE, HANDOUT_FOLDER, PACK_FILE, PAGE_FILE
 from quizgen.template import Template
 from quizgen.words import counted, listed
-
-PathLike = str | os.PathLike[str]
 
 
 @dataclass(frozen=True)
@@ -60,9 +57,7 @@ def issue(
 
     def add(assignment: Assignment) -> tuple[list[str], list[tuple[Student, bool]]]:
         assignment.protect(Path(path) for path in (file, roster) if path)
-        assignment.store.set_settings(file=str(Path(file).resolve()))
-        if bank:
-            assignment.store.set_settings(bank=str(Path(bank).resolve()))
+        remember_sources(assignment, file, bank)
         told = [*_pending_edits(assignment, plan, templates)]
         told += _add_questions(assignment, plan, templates, track)
         return told, enrol(assignment, people, track)

@@ -17,6 +17,7 @@ from quizgen.problems.problem import Problem
 from quizgen.template import Template
 from quizgen.templates.record_base import OneOrMore, Record
 from quizgen.templates.records import Points
+from quizgen.words import one_line
 from quizgen.yaml_file import YamlFile, read_bytes
 
 MAX_QUESTIONS = 200
@@ -146,7 +147,7 @@ def read_plan(path: Path, bank: Mapping[str, Template], issued: Mapping[str, Tem
         try:
             question = _question(entry, bank, issued)
             if entry.title is not None or record.titles == "none":
-                own = " ".join((entry.title or "").split())
+                own = one_line(entry.title or "")
                 question = replace(question, title="" if own.lower() in _NO_TITLE else own)
             for _ in range(entry.repeat):
                 times_set[question.id] += 1
@@ -160,7 +161,7 @@ def read_plan(path: Path, bank: Mapping[str, Template], issued: Mapping[str, Tem
         except QuizgenError as error:
             faults.append(Fault(file.place("questions", position), str(error)))
     plan = Plan(
-        title=" ".join(record.title.split()) or path.stem,
+        title=one_line(record.title) or path.stem,
         questions=tuple(questions.values()),
         deadline=deadline,
         decimal_comma=record.decimal == "comma",

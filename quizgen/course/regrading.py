@@ -84,6 +84,11 @@ def regrade(
     return result
 
 
+def remember_sources(assignment: Assignment, file: PathLike | None, bank: PathLike | None) -> None:
+    given = {"file": file, "bank": bank}
+    assignment.store.set_settings(**{k: str(Path(v).resolve()) for k, v in given.items() if v})
+
+
 def remembered_bank(assignment: Assignment) -> str | None:
     """The folder of templates that was last given, unless it has gone."""
     folder = assignment.store.setting("bank")
@@ -103,10 +108,7 @@ def _regraded(
     track: Track,
 ) -> Regraded:
     store, old, revision = assignment.store, assignment.plan, assignment.refresh()
-    if file:
-        store.set_settings(file=str(Path(file).resolve()))
-    if folder:
-        store.set_settings(bank=str(Path(folder).resolve()))
+    remember_sources(assignment, file, folder)
     path, folder = Path(file or store.setting("file")), folder or remembered_bank(assignment)
     bank = load_bank(folder)
     corrections = [note for id in old.templates for note in _update(assignment, bank, id, track)]

@@ -8,7 +8,7 @@ from fractions import Fraction
 from quizgen.course.assignment import Assignment
 from quizgen.course.marks import record_rulings
 from quizgen.course.roster.students import Student
-from quizgen.course.store import Marks, PartMark, Ruling
+from quizgen.course.store import Marks, PartMark, Ruling, StudentFile
 from quizgen.errors import QuizgenError
 from quizgen.words import points_text
 
@@ -139,7 +139,7 @@ def override(
     They are named by their ids, or as on the paper. A question's parts keep their own verdicts.
     """
     with assignment.changing():
-        who = assignment.student(student)
+        who, possible = assignment.student(student), assignment.plan.points
         if question:
             item = assignment.paper(who).item(assignment.plan.question(question).id)
             question, parts = item.question.id, item.problem.parts
@@ -147,32 +147,32 @@ def override(
             possible = item.worth(item.part(part)) if part else item.question.points
         elif part:
             raise QuizgenError("Say which question the part is in, with --question.")
-        else:
-            possible = assignment.plan.points
-        if points is not None and not 0 <= points <= possible:
-            raise QuizgenError(f"The points must be from 0 to {points_text(possible)}.")
         file = assignment.store.file(who)
-        if question:
-            if points is not None and file.ruling("total"):
-                raise QuizgenError(f"{who} has an override of their total. First --clear that.")
-            whole = file.ruling("question", question) or file.ruling("paper", question)
-            if points is not None and part and whole:
-                raise QuizgenError(
-                    f"{who} has one mark for the whole of {question}. Override the question."
-                )
-            share = None if points is None else str(points / (possible or 1))
-            rulings = [Ruling("part" if part else "question", share, reason, question, part)]
-            if points is None:
-                rulings += [
-                    replace(r, value=None, reason=reason)
-                    for r in file.standing
-                    if r.kind != "paper" and r.question == question and part in ("", r.part)
-                ]
-        else:
-            rulings = [Ruling("total", None if points is None else str(points), reason)]
-        if points is None and not any(file.ruling(*ruling.place) for ruling in rulings):
+        if points is None:
+            if undone := [replace(r, value=None) for r in _overrides_of(file, question, part)]:
+                return record_rulings(assignment, who, undone)
             raise QuizgenError(f"{who} has no override of {question or 'their total'} to clear.")
-        return _ruled(assignment, who, rulings)
+        if not 0 <= points <= possible:
+            raise QuizgenError(f"The points must be from 0 to {points_text(possible)}.")
+        if not question:
+            return _ruled(assignment, who, Ruling("total", str(points), reason))
+        if file.ruling("total"):
+            raise QuizgenError(f"{who} has an override of their total. First --clear that.")
+        if part and (file.ruling("question", question) or file.ruling("paper", question)):
+            raise QuizgenError(
+                f"{who} has one mark for the whole of {question}. Override the question."
+            )
+        share = str(points / (possible or 1))
+        ruling = Ruling("part" if part else "question", share, reason, question, part)
+        return _ruled(assignment, who, ruling)
+
+
+def _overrides_of(file: StudentFile, question: str, part: str) -> list[Ruling]:
+    """Of the total or, with decisions from review, of a question or a part."""
+    if not question:
+        return [ruling for ruling in file.standing if ruling.kind == "total"]
+    within = (r for r in file.standing if r.question == question and part in ("", r.part))
+    return [ruling for ruling in within if ruling.kind != "paper"]
 
 
 def set_lateness(
@@ -188,10 +188,10 @@ def set_lateness(
         if periods < 0:
             raise QuizgenError("Lateness is a whole number, zero or more.")
         who = assignment.student(student)
-        return _ruled(assignment, who, [Ruling("late", str(periods), reason)])
+        return _ruled(assignment, who, Ruling("late", str(periods), reason))
 
 
-def _ruled(assignment: Assignment, student: Student, rulings: list[Ruling]) -> Marks | None:
-    if any(ruling.value is not None and not ruling.reason.strip() for ruling in rulings):
+def _ruled(assignment: Assignment, student: Student, ruling: Ruling) -> Marks | None:
+    if not ruling.reason.strip():
         raise QuizgenError("Give a --reason. The student sees it in their feedback.")
-    return record_rulings(assignment, student, rulings)
+    return record_rulings(assignment, student, [ruling])

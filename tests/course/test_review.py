@@ -164,3 +164,20 @@ def test_the_second_of_two_markers_is_told_and_replaces_nothing(unreadable):
     assert "decided by another marker, with 4 of 4" in decided
     assert "a newer answer" in replaced
     assert unreadable.points() == {"s001": 10, "s002": 6, "s003": 8}
+
+
+@pytest.mark.parametrize(
+    ("meanwhile", "told"),
+    [
+        ("--points 5", "another marker has set their total to 5"),
+        ("--question add --points 5", "another marker has given the question 5"),
+    ],
+)
+def test_a_decision_gives_way_to_an_override_that_was_made_meanwhile(issued, cli, meanwhile, told):
+    issued.hand_in("s001", sum="((")
+    with issued.open() as quiz:
+        [group] = review.awaiting_review(quiz)
+        cli("override", "quiz", "s001", *meanwhile.split(), "--reason", "Seen")
+        before = issued.points()
+        assert told in review.decide(quiz, group.cases, Fraction(1))[0]
+    assert issued.points() == before

@@ -9,7 +9,7 @@ import typer
 from quizgen.cli.common import BankOption, JsonOption, example
 from quizgen.cli.console import progress, say
 from quizgen.cli.course.common import FolderArgument
-from quizgen.words import counted, listed
+from quizgen.words import counted, listed, worth
 
 app = typer.Typer()
 
@@ -38,7 +38,6 @@ def issue(
     Run it again to add late enrolments. Nothing that was issued changes.
     """
     from quizgen.course import issuing
-    from quizgen.words import worth
 
     folder = out or Path(file.stem)
     issued = issuing.issue(file, folder, roster=roster, count=count, bank=bank, track=progress)

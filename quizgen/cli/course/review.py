@@ -17,7 +17,7 @@ from quizgen.cli.course.common import (
     remind_of_outputs,
 )
 from quizgen.errors import QuizgenError
-from quizgen.words import counted, listed, worth
+from quizgen.words import counted, cut_short, listed, points_text, worth
 
 if TYPE_CHECKING:
     from quizgen.course.assignment import Assignment
@@ -101,9 +101,8 @@ def _show(assignment: Assignment, case: Case) -> None:
     if part.kind == "text":
         _show_text(part, mark.answer)
         return
-    more = "..." if len(mark.answer) > _LONGEST_ANSWER else ""
     if not mark.on_paper:
-        say(f"    typed  {mark.answer[:_LONGEST_ANSWER]}{more}")
+        say(f"    typed  {cut_short(mark.answer, _LONGEST_ANSWER)}")
     say(f"    key    {key_text(part)}")
     say(*(f"    note   {line}" for line in mark.advice.splitlines()[:1]))
 
@@ -148,7 +147,6 @@ def _walk(assignment: Assignment, group: Group) -> bool:
 
 def _ask_about(assignment: Assignment, case: Case) -> bool:
     from quizgen.course.review import AlreadySettled, decide, read_as
-    from quizgen.words import points_text
 
     possible = case.mark.possible
     reply: str

@@ -11,12 +11,11 @@ from quizgen.course.assignment import Assignment, Item
 from quizgen.course.store import Marks, PartMark
 from quizgen.problems.marking.diagnosis import in_words
 from quizgen.problems.part import Part
-from quizgen.problems.problem import Problem
 from quizgen.problems.result import headline_of
 from quizgen.render.characters import printable
 from quizgen.render.markup import escape
 from quizgen.render.paper.content import heading_of, lettered, part_label, shown_key
-from quizgen.words import counted, listed, points_text
+from quizgen.words import counted, listed, one_line, points_text
 
 Tone = Literal["right", "partly", "wrong", "pending", ""]
 
@@ -73,11 +72,11 @@ def feedback_for(
 ) -> Feedback:
     """A question that is `withheld`, by its student's id and its own, shows only its marks."""
     id, period = marks.student.id, assignment.plan.deadline.period
-    tellers = [
-        _Teller(marks, item, number, period, solutions, (id, item.question.id) in withheld)
+    writers = [
+        _QuestionWriter(marks, item, number, period, solutions, (id, item.question.id) in withheld)
         for number, item in enumerate(assignment.paper(marks.student).items, 1)
     ]
-    questions = tuple(teller.question() for teller in tellers)
+    questions = tuple(writer.question() for writer in writers)
     notes = []
     if marks.total is not None:
         notes.append(
@@ -94,14 +93,14 @@ def feedback_for(
     if any(part.on_paper for part in marks.parts):
         notes.append("Marks given on paper come with no answers, so read them beside your paper.")
     title, points = assignment.plan.title, _out_of(marks.points, marks.possible, is_final=True)
-    has_keys = solutions and not all(teller.is_withheld for teller in tellers)
+    has_keys = solutions and not all(writer.is_withheld for writer in writers)
     name = str(marks.student)
     return Feedback(title, name, points, not waiting, tuple(notes), questions, has_keys)
 
 
 @dataclass
-class _Teller:
-    """Tells of one question, and says each thing once."""
+class _QuestionWriter:
+    """Writes the feedback on one question, and says each thing once."""
 
     marks: Marks
     item: Item
@@ -139,7 +138,7 @@ class _Teller:
 
     def _part(self, label: str, part: Part, mark: PartMark) -> PartFeedback:
         whole = self.marks.questions.get(mark.question)
-        remarks = [] if whole else list(self._new(self._lateness(mark)))
+        remarks = [] if whole else [self._once(self._lateness(mark))]
         # A right answer is the key, and a comment such as "check the sign" leads to it.
         if not self.is_withheld:
             remarks += self._comments(label, part, mark)
@@ -152,7 +151,7 @@ class _Teller:
         if (whole and whole.on_paper) or (is_unjudged and not (is_pending or mark.decided)):
             tone, verdict, points = "", "", ""
         return PartFeedback(
-            label, part.prompt, lettered(part), tone, verdict, points, tuple(remarks)
+            label, part.prompt, lettered(part), tone, verdict, points, tuple(filter(None, remarks))
         )
 
     def _lateness(self, mark: PartMark) -> str:
@@ -161,10 +160,11 @@ class _Teller:
         late = f"{counted(mark.late, self.period)} late"
         return f"{late}, which loses {points_text(mark.penalty * 100, 2)}% of the points earned."
 
-    def _new(self, remark: str) -> Iterator[str]:
-        if remark and remark not in self.remarks_told:
-            self.remarks_told.add(remark)
-            yield remark
+    def _once(self, remark: str) -> str:
+        """Or "" if it has been made under an earlier part."""
+        is_new = remark not in self.remarks_told
+        self.remarks_told.add(remark)
+        return remark if is_new else ""
 
     def _comments(self, label: str, part: Part, mark: PartMark) -> Iterator[str]:
         if mark.answer and part.kind == "text":
@@ -173,19 +173,18 @@ class _Teller:
             differs = mark.reading and _squeezed(mark.reading) != _squeezed(mark.answer)
             read_as = f", read as {_code(mark.reading)}" if differs else ""
             yield f"Your answer: {_code(mark.answer)}{read_as}"
-        yield from self._new(escape(mark.decided))
+        yield self._once(escape(mark.decided))
         if mark.on_paper or part.kind == "text":
             return
         if mark.review:
             yield escape(f"This answer {mark.review}.")
-        if diagnosis := self._diagnosis(label, self.item.problem, part, mark):
-            yield diagnosis
+        yield self._diagnosis(label, part, mark)
         # Indented lines repeat the answer, with a caret that only a terminal can line up.
         lines = (line for line in mark.advice.splitlines() if not line.startswith(" "))
-        if advice := escape(" ".join(lines)):
-            yield from self._new(advice) if mark.followed else [advice]
+        advice = escape(" ".join(lines))
+        yield self._once(advice) if mark.followed else advice
 
-    def _diagnosis(self, label: str, problem: Problem, part: Part, mark: PartMark) -> str:
+    def _diagnosis(self, label: str, part: Part, mark: PartMark) -> str:
         """A mistake is explained where it first shows. Later parts point back to there."""
         told = self.mistakes_told
         earlier = list(dict.fromkeys(told[id] for id in mark.mistakes if id in told))
@@ -195,7 +194,7 @@ class _Teller:
         if not earlier or part.options or (new and len(mark.explanations) > 1):
             return mark.diagnosis
         back = f"This carries on the mistake in {listed(earlier)}."
-        return f"{back} {in_words([new], problem.template.mistakes)}".strip()
+        return f"{back} {in_words([new], self.item.problem.template.mistakes)}".strip()
 
 
 def _verdict(mark: PartMark, *, is_pending: bool) -> tuple[Tone, str]:
@@ -218,7 +217,7 @@ def _verdict(mark: PartMark, *, is_pending: bool) -> tuple[Tone, str]:
 def _key(part: Part) -> list[str]:
     if part.kind != "text":
         return [f"The key: {shown_key(part)}"]
-    rubric = "".join(f"\n- {' '.join(line.split())}" for line in part.rubric)
+    rubric = "".join(f"\n- {one_line(line)}" for line in part.rubric)
     return [
         f"A model answer: {part.shown_key}",
         *([f"The marks are for:{rubric}"] if rubric else []),
@@ -240,6 +239,6 @@ def _squeezed(text: str) -> str:
 
 
 def _code(text: str) -> str:
-    text = " ".join(printable(text[:_LONGEST_ANSWER]).split())
+    text = one_line(printable(text[:_LONGEST_ANSWER]))
     fence = "`" * (max(map(len, re.findall("`+", text)), default=0) + 1)
     return f"{fence} {text} {fence}"

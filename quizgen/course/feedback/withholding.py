@@ -3,6 +3,7 @@
 from datetime import UTC, datetime
 from functools import cache
 from itertools import islice
+from math import inf
 
 from quizgen.course.assignment import Assignment
 from quizgen.course.online import OnlineSitting, sitting_of
@@ -22,6 +23,9 @@ def solutions_to_withhold(
     done = marked | {one.id for one in assignment.excused()}
     lateness = cache(lambda extension: deadline.periods_late(now, None, extension))
     is_worthless = cache(lambda late: deadline.penalty(late) == 1)
+    limit = deadline.limit.total_seconds() if deadline.limit else inf
+    # One query spares a page from reading the sittings of a whole class that has finished.
+    finished = cache(lambda: store.ids_finished(now.timestamp(), limit))
 
     @cache
     def is_answering(id: str) -> bool:
@@ -33,8 +37,12 @@ def solutions_to_withhold(
         late = lateness(extensions.get(id))
         if not late and (deadline.due or id in extensions):
             return True
-        may_go_on = deadline.late or not late
-        return not is_worthless(late) and (id not in done or bool(may_go_on and is_answering(id)))
+        if is_worthless(late):
+            return False
+        if id not in done:
+            return True
+        # A server takes late answers only under a late policy.
+        return bool(deadline.late or not late) and id not in finished() and is_answering(id)
 
     withheld = set()
     for sharers in store.sharers(student):

@@ -26,7 +26,7 @@ class CountingAnswer(NamedTuple):
 
 
 def in_order(file: StudentFile, deadline: Deadline) -> list[RecordedHandIn]:
-    """The earliest first, each with the best word there is of when it came.
+    """The earliest first, each with the latest correction of its time or LATE mark.
 
     Work with no time comes after all that was graded in earlier runs, so that a mended file
     counts, and before the timed work of its own run.
@@ -34,10 +34,9 @@ def in_order(file: StudentFile, deadline: Deadline) -> list[RecordedHandIn]:
     by_digest: dict[str, RecordedHandIn] = {}
     for new in file.hand_ins:
         if old := by_digest.get(new.amends):
-            timing = {
-                name: getattr(new, name) for name in ("time", "marked_late", "receipt", "due")
-            }
-            by_digest[old.digest] = replace(old, **timing)
+            by_digest[old.digest] = replace(
+                old, time=new.time, marked_late=new.marked_late, receipt=new.receipt, due=new.due
+            )
         else:
             by_digest[new.digest] = new
     ranks: dict[str, tuple[float, int, bool, int, bool]] = {}

@@ -31,8 +31,7 @@ def score(
     `earlier` is the file that the recorded marks came from. What has not changed since keeps its
     recorded verdict and lateness, whatever today's rules would say. None marks everything afresh.
     """
-    on_paper = file.is_on_paper
-    if not (file.hand_ins or file.has_override or on_paper):
+    if not (file.hand_ins or file.has_override or file.is_on_paper):
         return None, None
     plan, store = assignment.plan, assignment.store
     recorded = store.marks(student) if earlier else None
@@ -45,36 +44,31 @@ def score(
             answers[place] = answers[place]._replace(late=mark.late)
     judgements, parts, wholes = {}, [], {}
     for item in assignment.paper(student).items:
-        question = item.question.id
+        id = item.question.id
         texts = _texts(item, file, answers), _texts(item, earlier, before)
-        judged = _judged(item, *texts, judged_before.get(question, {}), plan.decimal_comma)
-        judgements[question] = judged
+        judgements[id] = _judged(item, *texts, judged_before.get(id, {}), plan.decimal_comma)
         for part in item.problem.parts:
-            answer, late = answers.get((question, part.id), CountingAnswer())
-            mark = PartMark(
-                question=question,
-                part=part.id,
-                template=item.problem.template.id,
-                variant=item.variant,
-                possible=item.worth(part),
+            answer, late = answers.get((id, part.id), CountingAnswer())
+            bare = PartMark(id, part.id, item.problem.template.id, item.variant, item.worth(part))
+            mark = replace(
+                bare,
                 answer=answer.text,
                 late=late,
                 penalty=plan.deadline.penalty(late),
-                **vars(judged[part.id]),
+                **vars(judgements[id][part.id]),
             )
             mark = _with_decisions(mark, answer.suspicion, file)
-            if on_paper:
-                is_typed = (question, part.id) in answers or bool(texts[0][part.id])
-                mark = _from_paper(mark, file, is_typed=is_typed)
+            if file.is_on_paper:
+                is_typed = (id, part.id) in answers or bool(texts[0][part.id])
+                mark = _from_paper(bare, file, is_typed=is_typed) or mark
             parts.append(_with_overrides(mark, file))
-        from_paper = file.ruling("paper", question)
-        if whole := file.ruling("question", question) or from_paper:
-            points = Fraction(whole.value or 0) * item.question.points
+        from_paper = file.ruling("paper", id)
+        if whole := file.ruling("question", id) or from_paper:
             reason = "" if whole is from_paper else whole.reason
-            wholes[question] = QuestionMark(points, reason, bool(from_paper))
+            wholes[id] = QuestionMark(whole.number * item.question.points, reason, bool(from_paper))
     marks = Marks(student, tuple(parts), questions=wholes)
     if total := file.ruling("total"):
-        marks = replace(marks, total=Fraction(total.value or 0), reason=total.reason)
+        marks = replace(marks, total=total.number, reason=total.reason)
     return marks, PackedMarks.of(marks, judgements)
 
 
@@ -151,19 +145,15 @@ def _with_decisions(mark: PartMark, suspicion: str, file: StudentFile) -> PartMa
     return mark
 
 
-def _from_paper(mark: PartMark, file: StudentFile, *, is_typed: bool) -> PartMark:
+def _from_paper(bare: PartMark, file: StudentFile, *, is_typed: bool) -> PartMark | None:
     """A marker's empty cell is no zero: it awaits review, unless the part was answered by file."""
-    bare = PartMark(
-        mark.question, mark.part, mark.template, mark.variant, mark.possible, on_paper=True
-    )
-    if given := file.ruling("paper", mark.question) or file.ruling(
-        "paper", mark.question, mark.part
-    ):
-        credit = Fraction(given.value or 0)
-        return replace(bare, credit=credit, status="correct" if credit == 1 else "incorrect")
+    given = file.ruling("paper", bare.question) or file.ruling("paper", bare.question, bare.part)
+    if given:
+        status = "correct" if given.number == 1 else "incorrect"
+        return replace(bare, on_paper=True, credit=given.number, status=status)
     if is_typed:
-        return mark
-    return replace(bare, review=UNMARKED if mark.possible else "")
+        return None
+    return replace(bare, on_paper=True, review=UNMARKED if bare.possible else "")
 
 
 def _with_overrides(mark: PartMark, file: StudentFile) -> PartMark:
@@ -175,7 +165,7 @@ def _with_overrides(mark: PartMark, file: StudentFile) -> PartMark:
 
 def _ruled(mark: PartMark, ruling: Ruling) -> PartMark:
     """The marker's remarks are dropped where they would contradict the person's mark."""
-    credit = Fraction(ruling.value or 0)
+    credit = ruling.number
     if credit == 1 or mark.followed or mark.near_miss or mark.status == Status.CORRECT:
         mark = replace(mark, explanations=(), diagnosis="", advice="", followed=False)
     return replace(mark, credit=credit, near_miss=False, review="", decided=ruling.reason)

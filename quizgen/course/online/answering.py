@@ -88,7 +88,7 @@ def save(
         changed: dict[str, SavedAnswer] = {}
         refusals: dict[str, Refusal] = {}
         for name in typed.texts.keys() & fields.keys():
-            text, old = tidied(typed.texts[name], fields[name].rules), sitting.answer(name)
+            text, old = _tidied(typed.texts[name], fields[name].rules), sitting.answer(name)
             is_own = bool(typed.tab) and old.tab == typed.tab
             is_behind = typed.sequence < old.sequence if is_own else stamp(name, text) in typed.seen
             if text == old.text or is_behind:
@@ -219,7 +219,7 @@ def is_locked(
     return (results or results_of(sitting, field.item))[field.part.id].status == Status.CORRECT
 
 
-def tidied(text: str, rules: Rules) -> str:
+def _tidied(text: str, rules: Rules) -> str:
     lines = text.strip().splitlines()
     return ("\n" if rules.control == "paragraph" else " ").join(lines)
 
@@ -245,7 +245,8 @@ def _tried(sitting: OnlineSitting, field: AnswerField) -> SavedAnswer | None:
     result = results_of(sitting, field.item, **{field.part.id: answer.text})[field.part.id]
     if result.near_miss and not answer.had_near_miss:
         return replace(answer, tries=tries, had_near_miss=True)
-    # After a warning, "not marked" may mean "right, but in the wrong form", which is worth having.
+    # An unreadable answer is free, unless the page warned of its form: "not marked" may then
+    # tell the student that its value is right.
     if (result.status == Status.INVALID and not doubt) or result.other_reading:
         return replace(answer, tries=tries[-sitting.plan.attempts - 2 :])
     return replace(answer, tries=tries, spent=answer.spent + 1)

@@ -10,7 +10,7 @@ from pathlib import Path
 from markupsafe import Markup
 
 from quizgen.course.assignment import Assignment
-from quizgen.course.report import charts, fairness
+from quizgen.course.report import fairness
 from quizgen.course.report.analysis import Report, class_report
 from quizgen.course.report.responses import PartOutcome, percent
 from quizgen.files import write_file
@@ -22,6 +22,9 @@ __all__ = ["Report", "class_report", "report_body", "report_page", "write_report
 
 def report_body(report: Report) -> Markup:
     """HTML to put in a page that has base.css and report.css."""
+    # Imported here so that a report with no page does not wait for Matplotlib.
+    from quizgen.course.report import charts
+
     body = render(
         "course/report/body.html",
         report=report,

@@ -92,11 +92,9 @@ class _Keys:
 
     def __init__(self, place: ReportPlace, problem: Problem, part: Part) -> None:
         self.place, self._tolerance = place, part.tolerance
-        self.template = template = problem.template
-        answer = template.parts[part.id].answer
-        steps = template.model.right.of(answer).upstream() if answer else []
-        # The drawn values that the key is worked out from.
-        self.draws = {s.name for s in steps if not s.expression and s.name in problem.values}
+        self.template = problem.template
+        answer = self.template.parts[part.id].answer
+        self.draws = self.template.draws_behind(answer) if answer else set()
         self.of: dict[int, list[float]] = {}
 
     def sort(self) -> None:

@@ -4,6 +4,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from datetime import datetime
 from fractions import Fraction
+from functools import cached_property
 from typing import Literal, NamedTuple, Self
 
 from quizgen.course.roster.students import Student
@@ -71,7 +72,7 @@ class RecordedHandIn(HandIn):
     run: int
     # The student's deadline at the time, which is the one that `marked_late` speaks of.
     due: datetime | None
-    # The digest of an earlier copy, if this only brings better word of when that one came.
+    # The digest of an earlier copy, if this one only corrects the time or LATE mark of that one.
     amends: str = ""
 
 
@@ -140,6 +141,11 @@ class Ruling:
     def place(self) -> tuple[str, str, str, str]:
         return self.kind, self.question, self.part, self.answer
 
+    @property
+    def number(self) -> Fraction:
+        """The value, where it is a share or points."""
+        return Fraction(self.value or 0)
+
 
 @dataclass(frozen=True)
 class StudentFile:
@@ -148,18 +154,20 @@ class StudentFile:
     hand_ins: tuple[RecordedHandIn, ...] = ()
     rulings: tuple[Ruling, ...] = ()
 
+    @cached_property
+    def _standing(self) -> dict[tuple[str, str, str, str], Ruling]:
+        latest = {ruling.place: ruling for ruling in self.rulings}
+        return {place: ruling for place, ruling in latest.items() if ruling.value is not None}
+
     @property
     def standing(self) -> list[Ruling]:
         """The rulings that have been neither replaced nor withdrawn."""
-        latest = {ruling.place: ruling for ruling in self.rulings}
-        return [ruling for ruling in latest.values() if ruling.value is not None]
+        return list(self._standing.values())
 
     def ruling(
         self, kind: str, question: str = "", part: str = "", answer: str = ""
     ) -> Ruling | None:
-        place = kind, question, part, answer
-        latest = next((r for r in reversed(self.rulings) if r.place == place), None)
-        return latest if latest and latest.value is not None else None
+        return self._standing.get((kind, question, part, answer))
 
     @property
     def extension(self) -> datetime | None:

@@ -148,6 +148,15 @@ class WorkQueries(StudentQueries):
         query = "SELECT student FROM sittings WHERE mark_at <= ? ORDER BY mark_at"
         return [id for (id,) in self._rows(query, by)]
 
+    def ids_finished(self, now: float, limit: float) -> set[str]:
+        """Those who have seen their keys, or used a `limit` in seconds that has no extra time."""
+        query = (
+            "SELECT student FROM sittings WHERE json_extract(state, '$.keys_shown') <= ?"
+            " OR json_extract(state, '$.started') <= ?"
+            f" AND student NOT IN (SELECT student FROM ({_STANDING}))"
+        )
+        return {id for (id,) in self._rows(query, now, now - limit, "extra")}
+
     # Marks
 
     def marks(self, student: Student) -> Marks | None:

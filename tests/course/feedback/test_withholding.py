@@ -4,6 +4,8 @@ import pytest
 
 from quizgen.course.feedback import solutions_to_withhold
 from quizgen.course.marks import set_extension
+from quizgen.course.online import start
+from quizgen.course.people import set_extra_time
 from quizgen.course.regrading import regrade
 
 
@@ -76,3 +78,13 @@ def test_a_corrected_key_is_shared_or_not_as_it_now_is(course):
         with course.open() as quiz:
             regrade(quiz, apply=True)
         assert len(withheld(course, 20)) == count
+
+
+def test_a_classmate_holds_back_a_solution_until_their_own_time_is_up(course):
+    course.issue("versions: 1\ntime_limit: 1 day", "questions: [coin]", "login\ns001\ns002")
+    course.grade(course.table([["student", "next"], ["s001", "3"], ["s002", "3"]]))
+    with course.open() as quiz:
+        start(quiz, quiz.student("s002"), datetime(2026, 9, 20, 12, tzinfo=UTC).timestamp())
+        assert withheld(course, 21, "s001") and not withheld(course, 22, "s001")
+        set_extra_time(quiz, "s002", "100%")
+        assert withheld(course, 22, "s001") and not withheld(course, 23, "s001")
