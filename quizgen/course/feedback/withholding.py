@@ -1,5 +1,6 @@
 """Which questions show only their marks, since more would hand somebody an answer."""
 
+import time
 from datetime import UTC, datetime
 from functools import cache
 from itertools import islice
@@ -18,7 +19,8 @@ def solutions_to_withhold(
     It waits while the student is answering online, or a classmate with the same key to any part
     can still hand in. The whole question waits, since its other keys and mistakes lead to that one.
     """
-    now, store, deadline = now or datetime.now(UTC), assignment.store, assignment.plan.deadline
+    now = now or datetime.fromtimestamp(time.time(), UTC)
+    store, deadline = assignment.store, assignment.plan.deadline
     extensions, marked = store.extensions(), store.ids_marked()
     done = marked | {one.id for one in assignment.excused()}
     lateness = cache(lambda extension: deadline.periods_late(now, None, extension))

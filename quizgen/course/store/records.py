@@ -106,10 +106,6 @@ class SittingRecord:
     # By the name of the field, QUESTION.PART.
     answers: Mapping[str, SavedAnswer] = field(default_factory=dict)
 
-    @property
-    def finished(self) -> float | None:
-        return self.keys_shown
-
 
 @dataclass(frozen=True)
 class Ruling:
