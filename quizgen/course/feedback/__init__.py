@@ -139,8 +139,8 @@ def withheld_note(assignment: Assignment) -> str:
     if not pages:
         return ""
     return (
-        f"Solutions are left out of {counted(len(pages), 'page')}, where the student is answering "
-        "online, or a classmate with the same key can still hand in. Run this again once they "
+        f"Solutions are left out of {counted(len(pages), 'page')}, where the student is still at "
+        "work, or a classmate with the same key can still hand in. Run this again once they "
         "cannot, or add --solutions."
     )
 

@@ -16,8 +16,8 @@ def solutions_to_withhold(
 ) -> set[tuple[str, str]]:
     """Each student id and question id, or those of one `student`, whose solution must wait.
 
-    It waits while the student is answering online, or a classmate with the same key to any part
-    can still hand in. The whole question waits, since its other keys and mistakes lead to that one.
+    It waits while the student is answering online or has an extension, and while a classmate with
+    the same key to any part can hand in. The question's other keys and mistakes lead to that one.
     """
     now = now or datetime.fromtimestamp(time.time(), UTC)
     store, deadline = assignment.store, assignment.plan.deadline
@@ -58,5 +58,7 @@ def solutions_to_withhold(
 
 
 def _is_under_way(sitting: OnlineSitting) -> bool:
-    """One who was given a new clock has answers, but has yet to start it."""
-    return sitting.phase == "open" or (sitting.phase == "ready" and bool(sitting.record.answers))
+    """One who was given an extension or a new clock is expected to go on, started or not."""
+    is_extended = sitting.terms.due != sitting.plan.deadline.time and not sitting.is_past_due
+    is_expected = is_extended or bool(sitting.record.answers)
+    return sitting.phase == "open" or (sitting.phase == "ready" and is_expected)

@@ -5,7 +5,6 @@ Others use the names below.
 
 from quizgen.course.online.answering import (
     AnswerField,
-    Refusal,
     SittingClosed,
     Typed,
     attempts_left,
@@ -41,7 +40,6 @@ from quizgen.course.online.sitting import (
 __all__ = [
     "AnswerField",
     "OnlineSitting",
-    "Refusal",
     "SittingClosed",
     "Typed",
     "attempts_left",

@@ -25,7 +25,7 @@ from quizgen.course.store.records import (
     SittingRecord,
     StudentFile,
 )
-from quizgen.course.store.work import Judgements, PackedMarks, WorkQueries
+from quizgen.course.store.work import PackedMarks, WorkQueries
 from quizgen.errors import QuizgenError
 from quizgen.files import ASSIGNMENT_FILE
 
@@ -40,7 +40,6 @@ __all__ = [
     "DealtVariant",
     "HandIn",
     "Judgement",
-    "Judgements",
     "Marks",
     "PackedMarks",
     "PackedProblem",

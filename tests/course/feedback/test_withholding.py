@@ -26,7 +26,9 @@ def test_a_shared_solution_waits_for_everyone_who_can_still_hand_in(course):
     with course.open() as quiz:
         set_extension(quiz, quiz.student("s002"), datetime(2026, 9, 25))
     assert withheld(course, 23, "s001") == {("s001", "coin")}
-    assert withheld(course, 23, "s002") == set()
+    # Their own keys would end their extension.
+    assert withheld(course, 23, "s002") == {("s002", "add"), ("s002", "coin")}
+    assert withheld(course, 26) == set()
 
 
 def test_a_question_with_the_same_answer_for_everyone_is_one_problem(course):
