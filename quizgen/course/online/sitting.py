@@ -40,10 +40,9 @@ class OnlineSitting:
     @cached_property
     def ends(self) -> float:
         """The first instant at which no answer is taken."""
-        return min(self.runs_out, self.record.keys_shown or inf)
+        return min(self._runs_out(), self.record.keys_shown or inf)
 
-    @cached_property
-    def runs_out(self) -> float:
+    def _runs_out(self) -> float:
         """When their time is up. Under a late policy, it lasts while work would earn anything."""
         deadline, terms, last = self.plan.deadline, self.terms, self.late_from
         if terms.closes and deadline.late and not self.elsewhere:
@@ -134,10 +133,9 @@ def came_after_sitting(assignment: Assignment, student: Student, hand_in: HandIn
         return assignment.plan.deadline.instant(hand_in.time) >= seen
     if hand_in.marked_late and sitting.record.answers and seen <= sitting.late_from < inf:
         return True
-    # With no time, new answers are in doubt unless the LMS puts them before the keys.
-    came_before = hand_in.marked_late is False and sitting.late_from <= keys_shown
+    # With no time, any new answer is in doubt. The LMS may have given an extension of its own.
     is_new = all(old.answers != hand_in.answers for old in assignment.hand_ins(student))
-    return keys_shown < inf and is_new and not came_before
+    return keys_shown < inf and is_new
 
 
 def field_name(question: str, part: str) -> str:

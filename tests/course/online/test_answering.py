@@ -241,6 +241,8 @@ def test_a_file_is_known_to_have_come_after_the_marks_could_be_seen(course):
         sent += [HandIn("canvas", (), marked_late=late) for late in (False, True)]
         found = [came_after_sitting(quiz, desk.student, one) for one in sent]
         assert found == [False, True, False, True]
+        answering.note_keys_shown(quiz, [desk.student])
+        assert came_after_sitting(quiz, desk.student, sent[2])
 
 
 def test_a_mark_that_may_be_told_has_no_part_of_an_unchecked_answer(course):
