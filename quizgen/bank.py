@@ -174,7 +174,7 @@ class Bank(Mapping[str, "Template"]):
         return self._yaml[name]
 
     def _is_built_in(self, name: str) -> bool:
-        source = self.files.get(name)
+        source = self.files[name]
         return isinstance(source, Path) and source.is_relative_to(BUILT_IN)
 
     def _template_file(self, template_id: str) -> YamlFile:

@@ -4,16 +4,8 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 from graders import Answer, MathsError, Rules, Status, target_of
-from graders.compare import EXACT, tolerance_of
-from graders.evaluate import (
-    KEY_BUDGET,
-    Budget,
-    Quantity,
-    are_equal,
-    flatten,
-    paired,
-    with_enough_precision,
-)
+from graders.compare import EXACT, Tolerance, tolerance_of
+from graders.evaluate import KEY_BUDGET, Budget, Quantity, flatten, paired, with_enough_precision
 from graders.exact import tree_of
 from graders.syntax import free_names
 from quizgen.errors import Fault, FileError, QuizgenError
@@ -41,9 +33,8 @@ def example_faults(template: Template) -> Iterator[Fault]:
                 # An example names the key itself, whatever form the part asks of students.
                 any_form = replace(part, rules=replace(part.rules, form=None, forbid=()))
                 if (verdict := any_form.check(key)).status != Status.CORRECT:
-                    found = (
-                        verdict.feedback if verdict.error else f"the key is {part.key}, not {key}."
-                    )
+                    differs = f"the key is {part.key}, not {key}."
+                    found = verdict.feedback if verdict.error else differs
                     place = template.file.place("examples", k, "keys", part_id)
                     yield Fault(place, f"This example fails in {part_id}: {found}")
         except QuizgenError as error:
@@ -90,25 +81,21 @@ def _are_identical(
 ) -> bool:
     template = variant.template
     steps = [template.model.right.of(side) for side in (left, right)]
-    approximate = variant.is_approximate(left) or variant.is_approximate(right)
+    tolerance = _NEARLY if any(map(variant.is_approximate, (left, right))) else EXACT
     if not any(step.symbolic for step in steps):
-        return _agree(values.quantity(steps[0]), values.quantity(steps[1]), approximate)
+        return _agree(values.quantity(steps[0]), values.quantity(steps[1]), tolerance)
     trees = [tree_of(variant.value(side)) for side in (left, right)]
     domains = Writer(variant).domains(template.domains)
     variables = domains if any(map(free_names, trees)) else ()
     rules = Rules("formula" if variables else "number", variables)
     key, _ = target_of(trees[0], variables)
-    return Answer(
-        (trees[1],), rules, _NEARLY if approximate else EXACT, Budget(KEY_BUDGET)
-    ).matches(key)
+    return Answer((trees[1],), rules, tolerance, Budget(KEY_BUDGET)).matches(key)
 
 
-def _agree(a: Quantity, b: Quantity, approximate: bool) -> bool:
+def _agree(a: Quantity, b: Quantity, tolerance: Tolerance) -> bool:
     def compare(precision: int) -> bool:
         pairs = paired(a.at(precision), b.at(precision))
-        if approximate:
-            return all(_NEARLY.admits(x, y, precision) for x, y in pairs)
-        return all(are_equal(x, y, precision) for x, y in pairs)
+        return all(tolerance.admits(x, y, precision) for x, y in pairs)
 
     return with_enough_precision(compare)
 
@@ -125,7 +112,8 @@ def _marking_faults(values: StepValues, part: Part) -> Iterator[str]:
             yield f"This part's tolerance accepts 0 for a key that is not 0: {part.key}."
         # The key was simplified exactly. Evaluating its steps numerically checks that algebra.
         step = values.template.model.right.of(asked)
-        if not _agree(key_value, values.quantity(step), part.rules.approximate):
+        tolerance = _NEARLY if part.rules.approximate else EXACT
+        if not _agree(key_value, values.quantity(step), tolerance):
             yield f"The exact key differs from the model's value: {part.key}."
 
 

@@ -103,7 +103,7 @@ class Part:
         how = tolerance.describe()
         if rules.form != "decimal" and not rules.approximate:
             return f"exactly, or {how}"
-        return how if len(rules.shape) == 1 or rules.form != "decimal" else f"as a decimal {how}"
+        return f"as a decimal {how}" if rules.form == "decimal" and len(rules.shape) != 1 else how
 
     @property
     def may_drop(self) -> str:

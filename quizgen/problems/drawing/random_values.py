@@ -29,9 +29,10 @@ from quizgen.templates.random_functions import RANDOM_DATA
 
 MAX_ENTRIES = 20_000
 _LARGEST = 10**15
-# A drawn decimal of up to this many figures is kept as it is. A longer one is rounded to the fewer,
-# and to more where the column varies little beside its size.
-_KEPT_FIGURES, _DRAWN_FIGURES = 12, 6
+# Data that an author rounded to this many figures or fewer are kept as they are.
+_KEPT_FIGURES = 10
+# Other data get the first, or up to the second if the column varies little beside its size.
+_DRAWN_FIGURES, _MOST_FIGURES = 6, 12
 
 Drawn = Nested[Form] | DataArray
 
@@ -79,12 +80,12 @@ def _to_figures(values: Floats, figures: int) -> Floats:
 
 def _as_in_a_file(values: Floats) -> Floats:
     """Keys come from the data as a student gets them, and no draw hangs on a float's last bits."""
-    kept = _to_figures(values, _KEPT_FIGURES - 2)
+    kept = _to_figures(values, _KEPT_FIGURES)
     if (abs(kept - values) <= 1e-14 * abs(values)).all():
         return kept
     size, spread = abs(values).max(), np.ptp(values)
     more = int(math.log10(size / spread)) if 0 < spread < size else 0
-    rounded = _to_figures(values, min(_DRAWN_FIGURES + more, _KEPT_FIGURES))
+    rounded = _to_figures(values, min(_DRAWN_FIGURES + more, _MOST_FIGURES))
     return np.where(values % 1 == 0, values, rounded)
 
 
@@ -100,22 +101,16 @@ class RandomValues(Algebra):
         if not isinstance(value, DataArray):
             value = self.listed(value)
             entries: list[Form] = flatten(value)
-            if not is_data or (
-                len(entries) <= MOST_LISTED and Approximate not in map(type, entries)
-            ):
+            stays_exact = len(entries) <= MOST_LISTED and Approximate not in map(type, entries)
+            if stays_exact or not is_data:
                 return value
         floats = np.asarray(self.floats_of(value), float)
         if not np.isfinite(floats).all():
             raise Undefined("draws a number that is too large")
-        return self.drawn(_as_in_a_file(floats.ravel()).reshape(floats.shape))
-
-    def drawn(self, floats: Floats) -> Drawn:
-        data = DataArray(floats)
-        return (
-            data
-            if floats.size > MOST_LISTED
-            else self.evaluate(parse_value(text_of(data) if floats.ndim else data.decimals[0]), {})
-        )
+        data = DataArray(_as_in_a_file(floats.ravel()).reshape(floats.shape))
+        if floats.size > MOST_LISTED:
+            return data
+        return self.evaluate(parse_value(text_of(data) if floats.ndim else data.decimals[0]), {})
 
     def data(self, node: Call, names: Bindings[Form]) -> Held[Form]:
         """R's rnorm and its like, and its sample with replace or prob."""
@@ -173,7 +168,7 @@ class RandomValues(Algebra):
         """vector(n, ...) and matrix(n, p, ...) draw each entry afresh."""
         *sizes, entry = node.args
         counts = [self.whole(self.evaluate(size, names)) for size in sizes]
-        if counts[0] * counts[-1] ** (len(counts) - 1) > MAX_ENTRIES:
+        if math.prod(counts) > MAX_ENTRIES:
             raise TooHard(f"draws more than {MAX_ENTRIES:,} entries")
 
         def filled(counts: list[int]) -> Nested[Form]:

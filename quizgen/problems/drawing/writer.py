@@ -151,8 +151,11 @@ class Writer:
             allowed = [k for k, entry in enumerate(entries) if self.variant.holds(entry.when)]
             if not allowed:
                 raise FileError.at(reference.place, f"No entry of {name} applies to this draw.")
-            rng = self.variant.rng(f"text {name}", for_class=name in self.template.texts_in_options)
-            self.wording[name] = allowed[rng.integers(len(allowed))]
+            self.wording[name] = allowed[0]
+            if len(allowed) > 1:
+                for_class = name in self.template.texts_in_options
+                rng = self.variant.rng(f"text {name}", for_class=for_class)
+                self.wording[name] = allowed[rng.integers(len(allowed))]
         return self.wording[name]
 
     def _table(self, columns: tuple[Column, ...], reference: Reference) -> str:
@@ -231,7 +234,7 @@ def _aligned(columns: list[list[str]], rules: list[str]) -> str:
 
 def _to_equal_places(cells: list[str]) -> list[str]:
     """0.4 above 0.16 becomes 0.40, so that the points line up."""
-    places = max((len(cell.partition(".")[2]) for cell in cells), default=0)
+    places = max(len(cell.partition(".")[2]) for cell in cells)
     if not places or not all(map(_NUMERAL.fullmatch, cells)):
         return cells
     split = (cell.partition(".") for cell in cells)
