@@ -29,10 +29,7 @@ from quizgen.course.store.work import PackedMarks, WorkQueries
 from quizgen.errors import QuizgenError
 from quizgen.files import ASSIGNMENT_FILE
 
-FILE_NAME = ASSIGNMENT_FILE
-
 __all__ = [
-    "FILE_NAME",
     "MISPLACED",
     "ONLINE",
     "UNLABELLED",
