@@ -113,11 +113,8 @@ def _error_page(error: Exception) -> Response:
         title = _TITLES.get(status, error.name.capitalize())
     elif isinstance(error, StoreError | OSError):
         LOG.error("%s", error)
-        status, title, message = (
-            503,
-            _TITLES[503],
-            _STORE_TROUBLE if access.served_course() else str(error),
-        )
+        status, title = 503, _TITLES[503]
+        message = _STORE_TROUBLE if access.served_course() else str(error)
     elif isinstance(error, QuizgenError):
         status, title, message = 400, "That could not be done", str(error)
     else:

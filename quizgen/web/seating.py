@@ -1,7 +1,6 @@
 """Gives each person one account, whatever the rosters of a course's assignments call them."""
 
 from collections.abc import Iterable
-from dataclasses import replace
 from difflib import get_close_matches
 
 from quizgen.course.assignment import Assignment
@@ -63,7 +62,7 @@ def seat_everyone(store: CourseStore, assignment: Assignment) -> dict[Student, A
 def seat(store: CourseStore, assignment: Assignment, student: Student, account: Account) -> None:
     """The account takes the roster's name and identifiers. Call it inside a transaction."""
     identifiers = {**account.identifiers, **student.identifiers}
-    store.put(replace(account, name=student.name or account.name, identifiers=identifiers))
+    store.update(account, name=student.name or account.name, identifiers=identifiers)
     store.put(Seat(assignment.id, student.id, account.number, _listing(student)))
 
 

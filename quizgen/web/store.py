@@ -120,14 +120,14 @@ class CourseStore(Database):
             f"INSERT INTO {row.table} ({', '.join(names)}) VALUES ({', '.join('?' * len(names))})"
             f" ON CONFLICT ({', '.join(row.key)}) DO UPDATE SET "
             + ", ".join(f"{name} = excluded.{name}" for name in names),
-            *(json.dumps(v) if isinstance(v, dict) else v for v in vars(row).values()),
+            *map(_stored, vars(row).values()),
         )
 
     def update(self, row: Row, **changes: object) -> None:
         """Writes only these fields, so that another process's changes to the rest are kept."""
         settings = ", ".join(f"{name} = ?" for name in changes)
         query = f"UPDATE {row.table} SET {settings} WHERE {_equal(row.key)}"
-        self._run(query, *changes.values(), *map(vars(row).get, row.key))
+        self._run(query, *map(_stored, changes.values()), *map(vars(row).get, row.key))
 
     def remove(self, kind: type[Row], **where: object) -> bool:
         query = f"DELETE FROM {kind.table} WHERE {_equal(where)}"
@@ -161,6 +161,10 @@ class CourseStore(Database):
             self._run("DELETE FROM nonces WHERE expires < ?", time.time())
             query = "INSERT OR IGNORE INTO nonces VALUES (?, ?)"
             return self._run(query, nonce, expires).rowcount > 0
+
+
+def _stored(value: object) -> object:
+    return json.dumps(value) if isinstance(value, dict) else value
 
 
 def _equal(names: Iterable[str]) -> str:
