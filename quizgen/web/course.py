@@ -30,6 +30,7 @@ class _Opened:
     inode: int
     # The roster that was last given its seats. The assignment makes a new one when it changes.
     seated: Directory | None = None
+    has_doubts: bool = False
 
 
 class Course:
@@ -104,7 +105,7 @@ class Course:
         assignment = opened.assignment
         assignment.refresh()
         if opened.seated is not assignment.directory:
-            seat_everyone(self.store, assignment)
+            opened.has_doubts = bool(seat_everyone(self.store, assignment))
             opened.seated = assignment.directory
         return assignment
 
@@ -117,7 +118,8 @@ class Course:
         """Tells staff of the students who have no seat, and what to do about it."""
         messages = []
         for name, assignment in self.assignments().items():
-            if doubtful := seat_everyone(self.store, assignment):
+            # A doubt may have been settled since, by staff or by another roster's correction.
+            if doubtful := self._opened[name].has_doubts and seat_everyone(self.store, assignment):
                 pairs = [f"{student} may not be {account}" for student, account in doubtful.items()]
                 messages.append(
                     f"The roster of {name} has other names for identifiers that the course "

@@ -45,9 +45,11 @@ def write_links(course: Course, path: Path) -> int:
     """A row for each student of any assignment. Returns how many there are."""
     if troubles := [*course.doubts(), *course.faults.values()]:
         raise QuizgenError(troubles[0])
-    assignments = course.assignments().values()
-    seated = {course.account_of(student, one) for one in assignments for student in one.students}
-    accounts = [account for account in course.store.accounts() if account in seated]
+    assignments, seated = course.assignments().values(), set()
+    for assignment in assignments:
+        seats = course.store.seats(assignment.id)
+        seated |= {seats.get(student.id) for student in assignment.students}
+    accounts = [account for account in course.store.accounts() if account.number in seated]
     ids, table = Counter(account.id for account in accounts), io.StringIO()
     writer = csv.writer(table)
     writer.writerow(["student", "link"])

@@ -41,7 +41,7 @@ def seat_everyone(store: CourseStore, assignment: Assignment) -> dict[Student, A
     if not changed:
         return {}
     with store.transaction(write=True):
-        seats = {seat.student: seat.account for seat in store.find(Seat, assignment=assignment.id)}
+        seats = store.seats(assignment.id)
         accounts, taken = {one.number: one for one in store.accounts()}, set(seats.values())
         free = AccountDirectory(one for one in accounts.values() if one.number not in taken)
         new = [student for student in changed if student.id not in seats]

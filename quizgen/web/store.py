@@ -151,6 +151,10 @@ class CourseStore(Database):
         self.put(account := Account(number, staff, id, person.name, dict(person.identifiers)))
         return account
 
+    def seats(self, assignment: str) -> dict[str, int]:
+        """The number of each student's account, by their id."""
+        return {seat.student: seat.account for seat in self.find(Seat, assignment=assignment)}
+
     def revoke(self, number: int) -> None:
         """Ends an account's link, and every sign-in to it."""
         self._run("UPDATE accounts SET generation = generation + 1 WHERE number = ?", number)

@@ -22,7 +22,6 @@ from quizgen.web.lti.records import (
     LmsCourse,
     Platform,
 )
-from quizgen.web.store import Seat
 
 blueprint = staff_only(Blueprint("lti", __name__))
 _GONE = "That is no longer there. Reload the page."
@@ -77,9 +76,9 @@ def _status(
                 status.unsent[why].append(str(lms.person))
     ids = {column.course for column in columns}
     reached = {lms.student for lms in accounts.values() if lms.course in ids}
-    for seat in store.find(Seat, assignment=assignment.id) if columns else ():
-        if seat.account not in reached and assignment.store.is_marked(seat.student):
-            status.unsent["No account in the LMS is matched to them."].append(seat.student)
+    for id, account in store.seats(assignment.id).items() if columns else ():
+        if account not in reached and assignment.store.is_marked(id):
+            status.unsent["No account in the LMS is matched to them."].append(id)
     return status
 
 

@@ -1,1 +1,0 @@
-"""Empty. It goes once the import contract no longer names it."""
