@@ -20,6 +20,14 @@ def test_a_newcomer_is_enrolled_at_first_launch_and_known_by_the_lms_id_after_it
     assert "Nia <b>Novak" in linked.text()
 
 
+def test_a_launch_opens_no_paper_whose_student_is_in_doubt(linked):
+    linked.launch(linked.ana())
+    linked.issue(roster="login,name\nana,Zoe Sample\n", name="exam")
+    refusal = linked.launch(linked.ana(custom={"assignment": "exam"}))
+    assert "Another student on this assignment" in refusal.text
+    assert [student.name for student in linked.course.assignment("exam").students] == ["Zoe Sample"]
+
+
 def test_a_doubtful_account_waits_until_staff_say_who_it_is(linked):
     renamed = linked.Visit("u2", "Ben Brown", "bbrown")
     assert "must confirm who you are" in linked.launch(renamed).text
