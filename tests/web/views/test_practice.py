@@ -4,7 +4,8 @@ import re
 
 import pytest
 
-from quizgen.bank import Bank
+from quizgen.bank import Bank, load_bank
+from quizgen.course.people import set_due
 from quizgen.practice.history import History
 from quizgen.web.app import create_app
 from tests.course.conftest import SEVENTH, SUM
@@ -90,3 +91,14 @@ def test_no_template_of_an_open_assignment_or_of_the_instructors_is_offered(site
     wait(86400)
     assert overview.post(topic="poisson/zero-count").status == 200
     assert overview.post(topic="add").status == 400
+
+
+def test_an_own_template_waits_for_a_classmate_who_has_the_same_key(site, wait):
+    site.course.bank = load_bank(site.bank)
+    site.app = create_app(site.course)
+    with site.issue(f"due: {in_days(-1)}", "questions: [add, kinds]").open() as quiz:
+        set_due(quiz, "s002", in_days(1))
+    overview = site.enter("s001").follow("Practice")
+    assert [overview.post(topic=id).status for id in ("kinds", "coin")] == [400, 200]
+    wait(2 * 86400)
+    assert overview.post(topic="kinds").status == 200

@@ -32,12 +32,10 @@ def test_an_override_and_an_extension(site):
     assert site.quiz("s001").soup.form and not site.quiz("s002").soup.form
 
 
-def test_extra_time_does_not_reopen_it_for_one_who_has_seen_the_keys(site, wait, monkeypatch):
+def test_extra_time_does_not_reopen_it_for_one_who_has_seen_the_keys(site, wait):
     site.issue("time_limit: 10 minutes")
     papers = [site.quiz(id).post({"add.sum": "1"}) for id in ("s001", "s002")]
     wait(601)
-    # Solutions are withheld by the clock of `datetime`, which `wait` does not move.
-    monkeypatch.setattr("quizgen.course.feedback.solutions_to_withhold", lambda *_: set())
     assert "Adding gives" in site.quiz("s001").text
     pages = [site.quiz("staff").follow(name) for name in ("Müller", "Álvarez")]
     seen, unseen = (page.post(form=1, do="extra", value="50%") for page in pages)
