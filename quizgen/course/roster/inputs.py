@@ -27,6 +27,8 @@ def decode(content: bytes) -> tuple[str, str]:
     """The text, without any byte order mark, and its encoding."""
     from bs4.dammit import UnicodeDammit
 
+    if not content:  # It would log that characters were lost.
+        return "", "utf-8"
     found = UnicodeDammit(content, user_encodings=["utf-8", "windows-1252", "latin-1"])
     return found.unicode_markup or "", found.original_encoding or "utf-8"
 
