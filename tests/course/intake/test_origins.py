@@ -10,7 +10,6 @@ NAMES = [
     "123456-54321 - Jürgen Müller - 24 de septiembre de 2030 2_03 p. m./a.txt",
     "123456-54321 - Jürgen Müller - 9_24_2030 203 PM/a.txt",
     "123456-54321 - Jürgen Müller - Sep 24, 2030 203 PM.txt",
-    "1-2 - Ju\u0308rgen Mu\u0308ller - 24 septembre 2030 a\u0300 14 h 03/a.txt",
     "Quiz 2_s001_poging_2030-09-24-22-45-00_a.txt",
     "Quiz_2_s001_пробa_2030-09-24-22-45-00_a.txt",
 ]

@@ -22,6 +22,7 @@ def form(course, headings, *rows):
         (["タイムスタンプ"], ["2030/09/24 9:57:33 午後 GMT+9"]),
         (["Aikaleima"], ["24.9.2030 klo 14.03.00"]),
         (["Zeit"], ["Dienstag, 24. September 2030 um 13:39:50 Mitteleuropäische Sommerzeit"]),
+        (["Zeit"], ["24. September 2030 um 13:39:50 Mitteleuropa\u0308ische Sommerzeit"]),
         (["Begonnen", "Beendet"], ["20. September 2030 14:00", "24. September 2030 14:03"]),
         (["Date", "Time"], ["9/24/2030", "2:03 PM"]),
         (["Due", "Received"], ["2030-09-21 23:59", "2030-09-24 14:03"]),
