@@ -96,8 +96,10 @@ def test_no_template_of_an_open_assignment_or_of_the_instructors_is_offered(site
 def test_an_own_template_waits_for_a_classmate_who_has_the_same_key(site, wait):
     site.course.bank = load_bank(site.bank)
     site.app = create_app(site.course)
-    with site.issue(f"due: {in_days(-1)}", "questions: [add, kinds]").open() as quiz:
+    site.issue(f"due: {in_days(-1)}", "questions: [kinds]", roster="login\ns001\ns002\n")
+    with site.open() as quiz:
         set_due(quiz, "s002", in_days(1))
+    site.quiz("s002").post({"kinds.model": "Poisson"})
     overview = site.enter("s001").follow("Practice")
     assert [overview.post(topic=id).status for id in ("kinds", "coin")] == [400, 200]
     wait(2 * 86400)
