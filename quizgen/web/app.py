@@ -13,8 +13,9 @@ from werkzeug.exceptions import HTTPException
 from quizgen.bank import Bank, load_bank
 from quizgen.database import StoreError
 from quizgen.errors import QuizgenError
-from quizgen.web import access, layout, limits, lock, lti
+from quizgen.web import access, limits, lock, lti
 from quizgen.web.course import LOG, Course
+from quizgen.web.pages import layout
 from quizgen.web.views import assignment, home, practice, preview, review, staff
 
 _TITLES = {401: "Not signed in", 403: "Not allowed", 404: "Not found", 503: "Please try again"}

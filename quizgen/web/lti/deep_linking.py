@@ -8,11 +8,11 @@ from flask.typing import ResponseReturnValue
 from pylti1p3.deep_link import DeepLink
 
 from quizgen.web.access import current_course, public, seal, unseal
-from quizgen.web.layout import POLICY, page
 from quizgen.web.lti.messages import Launch
 from quizgen.web.lti.records import LmsCourse, Platform
 from quizgen.web.lti.registration import tool_url
 from quizgen.web.lti.services import secure_url, signer
+from quizgen.web.pages.layout import POLICY, page
 
 blueprint = Blueprint("deep_linking", __name__)
 _TICKET_SECONDS = 3600

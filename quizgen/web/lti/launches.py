@@ -11,11 +11,11 @@ from werkzeug.wrappers import Response
 
 from quizgen.course.assignment import Assignment
 from quizgen.web.access import current_course, public, seal, sign_in, sign_out, unseal
-from quizgen.web.layout import message_page, page
 from quizgen.web.lti import deep_linking, people
 from quizgen.web.lti.messages import LAUNCH_SECONDS, Launch, verify
 from quizgen.web.lti.records import GradeColumn, LmsAccount, LmsCourse, Platform
 from quizgen.web.lti.registration import tool_url
+from quizgen.web.pages.layout import message_page, page
 from quizgen.web.store import CourseStore
 
 blueprint = Blueprint("launch", __name__)

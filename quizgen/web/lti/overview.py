@@ -10,7 +10,6 @@ from flask.typing import ResponseReturnValue
 
 from quizgen.course.assignment import Assignment
 from quizgen.web.access import current_course, staff_only
-from quizgen.web.layout import page
 from quizgen.web.lock import in_turns
 from quizgen.web.lti import people, registration
 from quizgen.web.lti.passback import retry_now
@@ -22,6 +21,7 @@ from quizgen.web.lti.records import (
     LmsCourse,
     Platform,
 )
+from quizgen.web.pages.layout import page
 
 blueprint = staff_only(Blueprint("lti", __name__))
 _GONE = "That is no longer there. Reload the page."

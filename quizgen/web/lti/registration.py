@@ -11,7 +11,6 @@ from pylti1p3.registration import Registration
 
 from quizgen.errors import QuizgenError
 from quizgen.web.access import current_course, public, public_url
-from quizgen.web.layout import page
 from quizgen.web.lti.records import Invitation, Platform
 from quizgen.web.lti.services import (
     CLASS_LIST_SCOPE,
@@ -21,6 +20,7 @@ from quizgen.web.lti.services import (
     key_pair,
     secure_url,
 )
+from quizgen.web.pages.layout import page
 from quizgen.web.store import CourseStore
 
 blueprint = Blueprint("registration", __name__)

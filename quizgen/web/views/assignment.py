@@ -12,11 +12,11 @@ from quizgen.course.feedback import feedback_online
 from quizgen.course.online import AnswerField, OnlineSitting, SittingClosed, sitting_of
 from quizgen.course.roster.students import Student
 from quizgen.database import StoreError
-from quizgen.web import sheet
 from quizgen.web.access import current_account, current_course
 from quizgen.web.course import LOG
-from quizgen.web.layout import message_page, page
 from quizgen.web.lock import holding
+from quizgen.web.pages import sheet
+from quizgen.web.pages.layout import message_page, page
 
 blueprint = Blueprint("assignment", __name__, url_prefix="/assignments/<name>")
 # About what marking a paper and writing its feedback take, with room to spare.

@@ -5,7 +5,7 @@ from flask.typing import ResponseReturnValue
 
 from quizgen.course.online import sitting_of
 from quizgen.web import access
-from quizgen.web.layout import page
+from quizgen.web.pages.layout import page
 
 blueprint = Blueprint("home", __name__)
 _ORDER = ("open", "ready", "waiting", "closed")

@@ -24,10 +24,10 @@ from quizgen.practice.tutor import Tutor
 from quizgen.practice.work import SessionState
 from quizgen.render.html.fragments import link_files
 from quizgen.web.access import current_account, served_course
-from quizgen.web.layout import fragment, message_page, page, wants_json
 from quizgen.web.lock import alone_among_processes
-from quizgen.web.reading import reading_html
-from quizgen.web.sheet import file_download
+from quizgen.web.pages.layout import fragment, message_page, page, wants_json
+from quizgen.web.pages.reading import reading_html
+from quizgen.web.pages.sheet import file_download
 from quizgen.web.withholding import withheld_templates
 
 blueprint = Blueprint("practice", __name__, url_prefix="/practice")

@@ -8,8 +8,8 @@ from flask.typing import ResponseReturnValue
 from quizgen.course import online
 from quizgen.course.assignment import Paper
 from quizgen.course.store import SavedAnswer, SittingRecord
-from quizgen.web import sheet
 from quizgen.web.access import staff_only
+from quizgen.web.pages import sheet
 from quizgen.web.views.staff import student_in_request
 
 blueprint = staff_only(

@@ -19,10 +19,10 @@ from quizgen.errors import QuizgenError
 from quizgen.practice.progress import progress_of
 from quizgen.render.paper.content import part_label
 from quizgen.web.access import current_course, link_path, public_url, staff_only
-from quizgen.web.layout import page
 from quizgen.web.lock import in_turns
+from quizgen.web.pages.layout import page
+from quizgen.web.pages.wording import status_text
 from quizgen.web.report import live_report
-from quizgen.web.wording import status_text
 
 blueprint = staff_only(Blueprint("staff", __name__, url_prefix="/staff"))
 _ROWS_TO_A_PAGE = 100

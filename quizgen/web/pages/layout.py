@@ -10,7 +10,7 @@ from markupsafe import Markup
 
 from quizgen.render.html.environment import ENVIRONMENT, render
 from quizgen.web.access import csrf_token, public, served_course, signed_in
-from quizgen.web.wording import status_text, terms_text, time_text
+from quizgen.web.pages.wording import status_text, terms_text, time_text
 from quizgen.words import counted, points_text, worth
 
 blueprint = Blueprint("assets", __name__)

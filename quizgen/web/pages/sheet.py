@@ -18,8 +18,8 @@ from quizgen.practice.messages import coaching
 from quizgen.problems.result import PartResult
 from quizgen.render.html.fragments import link_files
 from quizgen.render.paper.content import instruction_for, part_label
-from quizgen.web.layout import fragment, page
-from quizgen.web.reading import reading_html
+from quizgen.web.pages.layout import fragment, page
+from quizgen.web.pages.reading import reading_html
 from quizgen.words import points_text, worth
 
 _LONGEST_TAB = 20

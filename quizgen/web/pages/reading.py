@@ -10,7 +10,7 @@ from quizgen.practice.messages import read_as
 from quizgen.practice.prompt import about_value
 from quizgen.render.html.fragments import inline_html
 from quizgen.render.maths.mathml import TexError
-from quizgen.web.layout import fragment
+from quizgen.web.pages.layout import fragment
 from quizgen.words import counted
 
 _LONGEST_TEX = 1500
