@@ -12,7 +12,7 @@ from graders.evaluate.decimals import leading_place, power_of_ten
 from graders.evaluate.quantity import Quantity, are_equal, is_zero, paired, require_exact
 from graders.functions.arithmetic import LOWEST
 from graders.functions.values import Budget, Real, magnitude
-from graders.syntax.tree import TEN, Call, Node, Num, entries, has_decimal, split_sign
+from graders.syntax.tree import TEN, Node, Num, entries, has_decimal, is_call, split_sign
 
 
 class NumberAnswer:
@@ -119,10 +119,10 @@ def _is_whole(key: Real, precision: int) -> bool:
 
 def _scientific(node: Node) -> tuple[Num, int] | None:
     """The mantissa and exponent of 3×10^-4 or 3.66×10^-2."""
-    if type(node) is not Call or node.op != "*" or len(node.args) != 2:
+    if not is_call(node, "*") or len(node.args) != 2:
         return None
     mantissa, scale = node.args
-    if type(mantissa) is Num and type(scale) is Call and scale.op == "^" and scale.args[0] == TEN:
+    if type(mantissa) is Num and is_call(scale, "^") and scale.args[0] == TEN:
         negative, size = split_sign(scale.args[1])
         if type(size) is Num and not size.decimal and (mantissa.decimal or mantissa.value < 10):
             return mantissa, int(size.value.p) * (-1 if negative else 1)

@@ -38,7 +38,7 @@ def _steps_left(formula: Node) -> Iterator[str]:
         if (node.op == "*" and ZERO in node.args) or (node.op == "log" and node.args[0] == ONE):
             yield _DROP
     whole = _only_varying_part(formula)
-    if isinstance(whole, Call) and whole.op in _LOGARITHMS:
+    if is_call(whole, *_LOGARITHMS):
         _, *factors = _factors(whole.args[0])
         if factors:
             yield _EXPAND
@@ -47,14 +47,14 @@ def _steps_left(formula: Node) -> Iterator[str]:
 def _factors(node: Node) -> Iterator[Node]:
     """The node, then all that is multiplied, divided or raised to a power to make it."""
     yield node
-    if isinstance(node, Call) and node.op in ("*", "/", "^", "sqrt", "prod"):
+    if is_call(node, "*", "/", "^", "sqrt", "prod"):
         for factor in node.args if node.op in ("*", "/") else node.args[:1]:
             yield from _factors(factor)
 
 
 def _is_power(node: Node) -> bool:
     """A squared name does not count, since σ² is the usual name of a variance."""
-    if not isinstance(node, Call) or node.op != "^":
+    if not is_call(node, "^"):
         return False
     base, exponent = node.args
     return not (isinstance(base, Name) and isinstance(exponent, Num) and exponent.value == 2)
@@ -62,7 +62,7 @@ def _is_power(node: Node) -> bool:
 
 def _only_varying_part(node: Node) -> Node:
     """The node without the signs, constants and sums that are wrapped around it."""
-    if isinstance(node, Call) and node.op in ("+", "*", "/", "neg", "sum"):
+    if is_call(node, "+", "*", "/", "neg", "sum"):
         parts = node.args[:1] if node.op == "sum" else node.args
         varying = [part for part in parts if free_names(part)]
         if len(varying) == 1:

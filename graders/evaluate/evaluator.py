@@ -6,7 +6,6 @@ from collections import ChainMap
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import suppress
 from functools import lru_cache
-from itertools import repeat
 from typing import ClassVar, Generic, TypeAlias, cast
 
 from flint import arb, fmpq
@@ -46,8 +45,6 @@ from graders.syntax.tree import (
 )
 
 Bindings: TypeAlias = Mapping[str, Held[S]]
-
-_HELD_WHOLE = frozenset({Data, DataArray, Fit})
 
 
 class NotANumber(Undefined):
@@ -148,9 +145,11 @@ class Evaluator(ABC, Generic[S]):
             return self.apply(op, list(map(self.listed, values)))
         if function.definition and function.acts_on == "array":
             return self.held(definition(op), by_parameter(op, values))
-        if function.needs_floats or not _HELD_WHOLE.isdisjoint(map(type, values)):
-            return self._on_data(function, values)
-        lists = cast("list[Nested[S]]", values)
+        lists: list[Nested[S]] = []
+        for value in values:
+            if isinstance(value, Data) or function.needs_floats:
+                return self._on_data(function, values)
+            lists.append(value)
         return self.array_function(op, lists) if function.on_arrays else self.apply(op, lists)
 
     def _on_data(self, function: Function, values: Sequence[Held[S]]) -> Held[S]:
@@ -207,18 +206,18 @@ class Evaluator(ABC, Generic[S]):
 
     def apply(self, op: str, values: Sequence[Nested[S]]) -> Nested[S]:
         """Applies a function of single numbers to each entry, as R does."""
-        if list not in map(type, values):
+        size, has_rows = -1, False
+        for value in values:
+            if isinstance(value, list):
+                if size not in (-1, len(value)):
+                    lengths = f"{size} and {len(value)}"
+                    raise WrongShape(f"combines vectors of different lengths ({lengths})")
+                size, has_rows = len(value), has_rows or list in map(type, value)
+        if size < 0:
             return self.scalar(op, cast("Sequence[S]", values))
-        lists = [value for value in values if isinstance(value, list)]
-        size, has_rows = len(lists[0]), False
-        for value in lists:
-            if len(value) != size:
-                lengths = f"{size} and {len(value)}"
-                raise WrongShape(f"combines vectors of different lengths ({lengths})")
-            has_rows = has_rows or list in map(type, value)
         columns = [value if isinstance(value, list) else [value] * size for value in values]
         each = cast("Callable[..., Nested[S]]", self.apply if has_rows else self.scalar)
-        return list(map(each, repeat(op), zip(*columns, strict=True)))
+        return [each(op, row) for row in zip(*columns, strict=True)]
 
     def array_function(self, op: str, values: list[Nested[S]]) -> Nested[S]:
         self.budget.spend(3)
@@ -266,6 +265,7 @@ class Evaluator(ABC, Generic[S]):
             return heights[x]
 
         def height(x: float) -> arb:
+            self.budget.spend(1)
             return heights[x] if x in heights else work_out(x)
 
         def operands_at(x: float) -> list[float]:

@@ -18,6 +18,7 @@ from graders.syntax.tree import (
     Num,
     as_tree,
     free_names,
+    is_call,
     multiply,
     negate,
     substitute,
@@ -61,7 +62,7 @@ class Working(Evaluator[Node]):
             x, y = args
             return x if self.integer(x) == 0 else self.scalar("*", [x, Call("log", (y,))])
         if op == "*":
-            flat = [f for x in args for f in (x.args if type(x) is Call and x.op == "*" else [x])]
+            flat = [f for x in args for f in (x.args if is_call(x, "*") else [x])]
             # 1·3 shows the working, but 1x is only untidy.
             return multiply([f for f in flat if f != ONE] if any(map(free_names, flat)) else flat)
         return Call(op, tuple(args))

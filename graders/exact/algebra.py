@@ -19,7 +19,7 @@ from graders.exact.formulas import Form, entry_of, tidy, tree_of
 from graders.functions import CALCULUS, FUNCTIONS
 from graders.functions.values import Budget, Held, Nested, Real, single
 from graders.syntax.scope import Scope
-from graders.syntax.tree import FOLDS, INFINITY, Call, Name, Node, Num, free_names, walk
+from graders.syntax.tree import FOLDS, INFINITY, Call, Name, Node, Num, free_names, is_call, walk
 
 _LARGEST_FORMULA = 3000
 _LARGEST_SPELLED_FACTORIAL = math.factorial(20)
@@ -100,24 +100,23 @@ class Algebra(Evaluator[Form]):
     ) -> Callable[[float], Nested[Form]]:
         if name not in self.variables.shapes:
             return lambda x: self.evaluate(body, self.with_name(names, name, Approximate(arb(x))))
-        if any(isinstance(node, Call) and node.op in CALCULUS for node in walk(body)):
+        if any(is_call(node, *CALCULUS) for node in walk(body)):
             # Calculus is too costly to repeat at each point.
             formula = tree_of(self.evaluate(body, names))
             return lambda x: self.again(formula, {name: Approximate(arb(x))})
         return lambda x: self.with_variable(body, Name(name), Approximate(arb(x)), names)
 
     def scalar(self, op: str, args: Sequence[Form]) -> Form:
-        numbers = cast("Sequence[Exact]", args)
         for arg in args:
             if type(arg) is not Exact:
                 if _CONCRETE.issuperset(map(type, args)):
-                    return self._approximate(op, numbers)
+                    return self._approximate(op, cast("Sequence[Exact]", args))
                 return self._measured(tidy(op, args, self.variables))
         key = (op, *args)
         if known := _results.get(key):
             self.budget.spend(known[1])
             return known[0]
-        before = self.budget.left
+        numbers, before = cast("Sequence[Exact]", args), self.budget.left
         self.budget.spend(3 + sum(len(x.terms) for x in numbers))
         result = self._exact(op, numbers)
         if type(result) is Exact:

@@ -8,7 +8,7 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Sequence
 from fractions import Fraction
-from functools import cached_property, reduce
+from functools import cached_property, lru_cache, reduce
 from typing import TypeAlias
 
 from flint import fmpq, fmpz
@@ -159,12 +159,15 @@ def _log_of_whole(n: int) -> Exact:
     return Exact({((_log_atom(int(p)), 1),): fmpq(times) for p, times in fmpz(n).factor()})
 
 
+# Making an atom means printing it, and the same few recur in every draw.
+@lru_cache(maxsize=1024)
 def _log_atom(prime: int) -> Atom:
     atom = Atom.of(Call("log", (Num(fmpq(prime)),)))
     atom.prime = prime
     return atom
 
 
+@lru_cache(maxsize=1024)
 def _exp_atom(exponent: Monomial) -> Atom:
     atom = Atom.of(Call("exp", (_term_tree(exponent, _ONE, decimal=False),)))
     atom.exponent = exponent

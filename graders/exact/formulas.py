@@ -11,7 +11,7 @@ from graders.exact.forms import Exact
 from graders.functions import FUNCTIONS
 from graders.functions.values import Nested
 from graders.syntax.scope import Scope
-from graders.syntax.tree import Call, Node, Num, add, multiply, negate, split_sign
+from graders.syntax.tree import Call, Node, Num, add, is_call, multiply, negate, split_sign
 
 # A number, or a formula in some variables.
 Form: TypeAlias = Exact | Node
@@ -51,7 +51,7 @@ def tidy(op: str, args: Sequence[Form], variables: Scope) -> Form:
 
 
 def _operands(op: str, node: Node) -> tuple[Node, ...]:
-    return node.args if isinstance(node, Call) and node.op == op else (node,)
+    return node.args if is_call(node, op) else (node,)
 
 
 def _sum(args: Sequence[Form]) -> Node:

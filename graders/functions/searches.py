@@ -32,7 +32,7 @@ def only_root(f: Curve, operands_at: Operands, low: float, high: float, budget: 
     sign = -1 if at_end(f, low, high)[1] < at_end(f, high, low)[1] else 1
     # With this root divided out, the curve is below zero unless it has another.
     survey = _Survey(lambda x: sign * f(x) / (x - root), high - low)
-    survey.heights[root] = arb(0)
+    survey.highest = arb(0)
     between = [a + (b - a) * share for a, b in pairwise(landmarks) for share in (0.3, 0.7)]
     grid = _grid(low, high, max(4, min(affordable, 8)))
     points = _merged(grid, landmarks, between, most=max(1, min(affordable, 32)))
@@ -52,6 +52,9 @@ def highest_point(
     grid = _grid(low, high, steps)
     points = _merged(grid, landmarks, _across_spikes(operands_at, grid), most=steps)
     survey = _Survey(f, high - low, ends=(low, high))
+    on_grid = list(map(survey.height, grid))
+    if sum(_is_peak(on_grid, k) for k in range(len(grid))) > 4 + len(grid) // 6:
+        raise NoSolution("looks for the highest point of a function with too many peaks to follow")
     found = [height for height in map(survey.height, points) if height.is_finite()]
     if not found:
         f((low + high) / 2)  # Its error says why there is no value.
@@ -129,11 +132,25 @@ def _across_spikes(operands_at: Operands, grid: list[float]) -> Iterator[float]:
     return (a + (b - a) * k / 10 for a, b in spikes for k in range(1, 10))
 
 
+def _is_peak(ys: Sequence[arb], k: int) -> bool:
+    """Two level points may have a top between them, so the first counts. Three are a plateau."""
+    if not ys[k].is_finite():
+        return False
+    noise, after = _NOISE * abs(ys[k]), ys[k + 1 : k + 3]
+    rises = k == 0 or ys[k - 1] < ys[k] - noise
+    goes_higher = any(y > ys[k] + noise for y in after[:1])
+    is_plateau = len(after) == 2 and all(abs(y - ys[k]) <= noise for y in after)
+    return rises and not goes_higher and not is_plateau
+
+
 class _Survey:
     """The heights of a curve that are known so far. Only at `ends` can a slope end in a peak."""
 
     def __init__(self, f: Curve, width: float, ends: Collection[float] = ()) -> None:
-        self.f, self.width, self.ends = f, width, ends
+        self.f, self.ends = f, ends
+        # What counts as near zero. A very wide range says nothing about the size of the answer.
+        self.scale = min(width, 1000)
+        self.highest = _NO_VALUE
         self.heights: dict[float, arb] = {}
         self.holes: set[float] = set()
 
@@ -144,23 +161,24 @@ class _Survey:
         return _NO_VALUE
 
     def are_apart(self, a: float, b: float) -> bool:
-        return abs(a - b) > 1e-6 * abs(a) + 1e-9 * self.width
+        return abs(a - b) > 1e-6 * abs(a) + 1e-9 * self.scale
 
     def touch(self, a: float, b: float) -> bool:
-        return abs(a - b) <= 1e-12 * abs(a) + 1e-14 * self.width
+        return abs(a - b) <= 1e-12 * abs(a) + 1e-14 * self.scale
 
     def climb(self, xs: Sequence[float]) -> None:
         """Finds the top of each peak among these points, unless it cannot be the highest."""
         ys = list(map(self.height, xs))
         self.heights.update(zip(xs, ys, strict=True))
+        self.highest = max([self.highest, *ys])
         for k in sorted(range(len(xs)), key=ys.__getitem__, reverse=True):
             beside = [j for j in (k - 1, k + 1) if 0 <= j < len(xs)]
-            is_peak = all(ys[j] <= ys[k] for j in beside) and (beside[1:] or xs[k] in self.ends)
-            if not is_peak or not any(ys[j] < ys[k] - _NOISE * abs(ys[k]) for j in beside):
+            if not _is_peak(ys, k) or (len(beside) < 2 and xs[k] not in self.ends):
                 continue
+            # A top between these points cannot be much higher than their slopes suggest.
             slope = max((ys[k] - ys[j]) / abs(xs[k] - xs[j]) for j in beside)
             reach = 4 * slope * max(abs(xs[k] - xs[j]) for j in beside)
-            if ys[k] + reach < max(self.heights.values()):
+            if ys[k] + reach < self.highest:
                 continue
             window = xs[max(k - 2, 0) : k + 3]
             if (top := self._rounded_top(window)) is not None:
@@ -173,6 +191,8 @@ class _Survey:
         if len(window) < 5 or not self._is_parabola(window):
             return None
         x, step = window[2], (window[4] - window[0]) / 400
+        if step > abs(x) + self.scale / 1000:
+            return None  # The top would be lost in the rounding of so long a step.
         for _ in range(8):
             near = [x + k * step for k in range(-2, 3)]
             if not window[0] < near[0] < near[1] < near[4] < window[4]:
@@ -184,7 +204,7 @@ class _Survey:
             move = float(slope / (2 * middle - left - right))
             x += move * step
             if abs(move) < 1e-4:
-                return x if abs(x) > 1e-6 * step else 0.0
+                return x if abs(x) > 1e-8 * step else 0.0
         return None
 
     def _is_parabola(self, xs: Sequence[float]) -> bool:

@@ -31,6 +31,9 @@ def found(text, exact=False, **data):
         pytest.param("argmax(x^7000*(1 - x)^13000, x, 0, 1)", 0.35, id="below-floats"),
         pytest.param("argmax(exp(900 - (x - pi)^2) + 1, x, 0, 9)", math.pi, id="above-floats"),
         pytest.param("argmax(3*log(x) - 7000*x, x, 0, 10^4)", 3 / 7000, id="near-an-end"),
+        pytest.param("argmax(3*log(x) - 7*x, x, 0, 10^15)", 3 / 7, id="huge-range"),
+        pytest.param("argmax(-(x - 3)^2, x, -10^15, 10^15)", 3, id="huge-parabola"),
+        pytest.param("argmax(cos(x) + 9, x, -1, 2.3)", 0, id="at-zero"),
         pytest.param("argmax(dunif(7.3, 0, x)*dunif(2, 0, x), x, 0, 50)", 7.3, id="jump"),
         pytest.param("argmax(-abs(x^2 - 2), x, 0, 9)", math.sqrt(2), id="kink"),
         pytest.param("argmax(5 - (x - 3.1)^4, x, 0, 10)", 3.1, id="flat-top"),
@@ -41,6 +44,7 @@ def found(text, exact=False, **data):
         pytest.param("uniroot((x - 1)*exp(-x^2), x, -50, 60)", 1, id="fading-ends"),
         pytest.param("uniroot((x - 1)^3, x, -5, 6)", 1, id="triple-root"),
         pytest.param("uniroot(floor(x) - 2.5, x, 0, 7)", 3, id="root-at-a-jump"),
+        pytest.param("uniroot(round(log(x), 3) - 1.0005, x, 1, 9)", math.exp(1.0005), id="stairs"),
     ],
 )
 def test_a_search_finds_the_one_answer(text, expected, exact):
@@ -52,6 +56,8 @@ def test_a_search_finds_the_one_answer(text, expected, exact):
     [
         ("argmax(-log(1 + (x - 3)^2) - log(1 + (x + 4)^2), x, -20, 30)", "equally high"),
         ("argmax(-sum(abs([1, 2, 2.01, 7] - x)), x, -1000, 1000)", "equally high"),
+        ("argmax(round(3*log(x) - x, 2), x, 0, 20)", "equally high"),
+        ("argmax(sin(1000*x) + x/9, x, 0, 10)", "too many peaks"),
         ("argmax(x - x, x, 0, 1)", "equally high"),
         ("argmax(-log(x - 9), x, 0, 20)", "has no value"),
         ("uniroot(x^3 - 3.2*x^2 + 3.41*x - 1.21, x, -100, 200)", "another root"),
