@@ -9,11 +9,17 @@ from tests.problems.marking.fairness import Tally, play
 
 def main(count: int) -> None:
     # New seeds each run, so that nothing can be tuned to them.
-    rng, tally = random.Random(), Tally()
-    for template in load_bank().values():
+    rng, pooled, tallies = random.Random(), Tally(), {}
+    for id, template in load_bank().items():
+        tally = tallies[id] = Tally()
         play([template.draw(seed) for seed in rng.sample(range(10**9), count)], rng, tally)
-    for what in sorted(tally.chances):
-        print(f"{what:34}{tally.rate(what):8.2%} of {tally.chances[what]:,.0f}")
+        pooled.hits.update(tally.hits)
+        pooled.chances.update(tally.chances)
+    for what in sorted(pooled.chances):
+        # A template's own share is rough with fewer than some hundreds of seeds.
+        worst = max((t.rate(what), id) for id, t in tallies.items() if t.chances[what])
+        share = f"{pooled.rate(what):8.2%} of {pooled.chances[what]:<8,.0f}"
+        print(f"{what:34}{share}worst {worst[0]:6.1%} {worst[1] if worst[0] else ''}")
 
 
 if __name__ == "__main__":

@@ -39,6 +39,19 @@ def single_mistakes(answer: TypedAnswer) -> list[WrongWay]:
     return _fitting(answer, answer.template.wrong_ways(answer.goal))
 
 
+def far_mistakes(answer: TypedAnswer, expected: Collection[str]) -> list[WrongWay]:
+    """The single mistakes that fit only if early rounding has taken the answer a long way.
+
+    A lone number may fit by chance, so it is tried against the `expected` mistakes alone.
+    """
+    if not answer.entries or answer.is_trivial or answer.is_key_to_its_digits:
+        return []
+    ways = answer.template.wrong_ways(answer.goal)
+    likely = [way.step for way in ways if len(answer.entries) > 1 or way.mistakes[0] in expected]
+    steps = (s for s in answer.values.defined(likely) if not answer.is_key(answer.values.floats(s)))
+    return _one_of_each(ways, [step for step in steps if answer.may_drift_from(step, far=True)])
+
+
 def carried_on(answer: TypedAnswer, made: set[str]) -> list[WrongWay]:
     """The ways to reach this answer with no mistakes but those that were `made` earlier."""
     for size in (1, 2) if made else ():

@@ -5,7 +5,7 @@ rigorous bounds, has already judged.
 """
 
 import math
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import NamedTuple, Self
 
 from flint import arb, fmpq
@@ -55,19 +55,22 @@ class Rounding:
 
     digits: int
     places: bool = False
+    # The figures that are kept of a value too small for the places to show so many.
+    least_figures: int = 0
 
     @classmethod
     def asked_by(cls, tolerance: Tolerance) -> Self:
         return cls(tolerance.figures) if tolerance.places is None else cls(tolerance.places, True)
 
-    def with_more(self, digits: int) -> "Rounding":
-        return Rounding(self.digits + digits, self.places)
+    def with_more(self, digits: int) -> Self:
+        return replace(self, digits=self.digits + digits)
 
     def unit(self, value: float) -> float:
         """What the last digit kept is worth."""
-        if self.places or not value:
-            return 10.0**-self.digits if self.places else 0.0
-        return 10.0 ** (_leading_place(value) - self.digits + 1)
+        if not self.places:
+            return 10.0 ** (_leading_place(value) - self.digits + 1) if value else 0.0
+        unit = 10.0**-self.digits
+        return min(unit, Rounding(self.least_figures).unit(value)) if self.least_figures else unit
 
     def of(self, value: float) -> float:
         """Halves round away from zero, as they do by hand."""

@@ -35,7 +35,7 @@ def with_credit_for_entries(
             credits = (Fraction(record.follow_credit) if f else _NOTHING for f in follows)
             if (points := whole.possible * mean(map(max, shares, credits))) > best.points:
                 best = replace(whole, points=points, followed=True, partly=True, near_miss=False)
-        return replace(marked, result=best, unfollowed=alone if alone.points else None)
+        return replace(marked, result=best, unfollowed=alone if alone.points else marked.unfollowed)
     return marked
 
 

@@ -89,11 +89,7 @@ class EarlierAnswers:
         return StepValues(self.template, inputs, budget)
 
     def may_be_guess(self, part_id: str) -> bool:
-        """Whether it is a wrong answer that neither follows through nor shows its own method."""
-        marked = self.sheet.marked[part_id]
-        if part_id not in self.wrong or marked.answer is None:
-            return False
-        return not (marked.result.followed or marked.evidence.is_explained)
+        return part_id in self.wrong and self.sheet.marked[part_id].may_be_guess
 
     @cached_property
     def mistakes(self) -> set[str]:

@@ -5,7 +5,13 @@ from dataclasses import replace
 from fractions import Fraction
 
 from graders import ReadError, Status, Verdict
-from quizgen.problems.marking.diagnosis import blamed, carried_on, diagnose, single_mistakes
+from quizgen.problems.marking.diagnosis import (
+    blamed,
+    carried_on,
+    diagnose,
+    far_mistakes,
+    single_mistakes,
+)
 from quizgen.problems.marking.entry_credit import with_credit_for_entries
 from quizgen.problems.marking.evidence import uses_drawn_values
 from quizgen.problems.marking.follow_through import EarlierAnswers, followed_through
@@ -72,9 +78,9 @@ def _wrong_answer(answer: TypedAnswer, earlier: EarlierAnswers, result: PartResu
     if answer.is_near_miss or earlier.routes_to(answer, earlier.near_misses):
         near = _unless_a_mistake_fits(answer, _as_near_miss(result, earlier.asked))
     followed = _as_follow_through(answer, earlier, result)
-    if near and not (followed and followed.result.points > near.points):
-        return MarkedPart(near, answer)
-    return followed or MarkedPart(_diagnosed(answer, earlier, result), answer)
+    if followed and (near is None or followed.result.points > near.points):
+        return replace(followed, unfollowed=near)
+    return MarkedPart(near or _diagnosed(answer, earlier, result), answer)
 
 
 def _as_near_miss(result: PartResult, asked: PartTemplate) -> PartResult:
@@ -100,8 +106,15 @@ def _as_follow_through(
 
 
 def _diagnosed(answer: TypedAnswer, earlier: EarlierAnswers, result: PartResult) -> PartResult:
-    """Names the mistakes, and sends the answer to review if it may deserve credit after all."""
-    result = blamed(answer, result, diagnose(answer, earlier.sheet.mistakes))
+    """Says what went wrong, and sends the answer to review if it may deserve credit after all."""
+    seen = earlier.sheet.mistakes
+    if not (ways := diagnose(answer, seen)):
+        ways = far_mistakes(answer, seen.union(*earlier.asked.exposes))
+        # A draw keeps mistakes clear of near misses, but not this far out, so this comes last.
+        if answer.is_far_rounding_of_key:
+            near = _as_near_miss(result, earlier.asked)
+            return replace(near, remark=Remark.FITS_A_MISTAKE) if ways else near
+    result = blamed(answer, result, ways)
     # Running out of budget matters only if it may have hidden follow-through or a near miss.
     if earlier.values.ran_out or (answer.values.ran_out and (earlier.wrong or answer.entries)):
         return replace(result, remark=Remark.TOO_HARD)

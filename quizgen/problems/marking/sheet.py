@@ -4,8 +4,8 @@ from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from fractions import Fraction
 from functools import cached_property
-from itertools import accumulate
 
+from graders import Status
 from quizgen.problems.marking.evidence import (
     ENOUGH_DIGITS,
     Evidence,
@@ -35,16 +35,24 @@ class MarkedPart:
         result, answer = self.result, self.answer
         if answer is None or answer.is_trivial:
             return Evidence()
-        if (
-            result.verdict
-            or result.carried
-            or result.near_miss
-            or result.mistakes
-            or self.uses_data
-        ):
+        is_right = result.verdict or result.carried
+        if is_right or result.near_miss or result.mistakes or self.uses_data:
             return evidence_in_explained(answer)
         # A sum of invented numbers may land beside the key, but that is no slip from it.
         return Evidence() if result.followed else evidence_in_unexplained(answer)
+
+    @property
+    def may_be_guess(self) -> bool:
+        """Whether it is a wrong answer that neither follows through nor shows work itself."""
+        if self.answer is None or self.result.status != Status.INCORRECT or self.result.followed:
+            return False
+        return not self.evidence.is_explained and self.evidence.digits < ENOUGH_DIGITS
+
+    @property
+    def may_be_luck(self) -> bool:
+        """Whether it is one short number that fits a near miss or a mistake, as a guess may."""
+        is_short = self.answer and len(self.answer.entries) == 1 and self.answer.is_short
+        return bool(is_short and (self.result.near_miss or self.result.mistakes))
 
 
 class Sheet:
@@ -72,17 +80,19 @@ class Sheet:
         )
 
     def _shows_work_for(self, part_id: str) -> bool:
-        chain = (part_id, *self.template.parts[part_id].follows)
-        drawn = {name for id in chain for name in self._draws_behind(id)}
+        follows = self.template.parts[part_id].follows
+        if not (drawn := {name for id in (part_id, *follows) for name in self._draws_behind(id)}):
+            return True
         # What a size alone gives, such as degrees of freedom, shows no work on other drawn values.
         sizes = self.template.drawn_sizes
         ignored = set() if drawn <= sizes else sizes
-        own = (
-            id for id in self.marked if id not in self.shown and self._draws_behind(id) - ignored
-        )
-        # Evidence can be slow to find, so the search stops once there is enough.
-        totals = accumulate(self.marked[id].evidence.digits for id in own)
-        return not drawn or any(total >= ENOUGH_DIGITS for total in totals)
+        follows_a_guess, digits = any(self.marked[id].may_be_guess for id in follows), 0
+        for id, marked in self.marked.items():
+            if id not in self.shown and self._draws_behind(id) - ignored:
+                digits += max(0, marked.evidence.digits - (follows_a_guess and marked.may_be_luck))
+                if digits >= ENOUGH_DIGITS:
+                    return True
+        return False
 
     def _draws_behind(self, part_id: str) -> set[str]:
         answer = self.template.parts[part_id].answer

@@ -3,12 +3,13 @@
 import math
 from collections.abc import Callable, Sequence
 from contextlib import suppress
+from dataclasses import replace
 from functools import cached_property
 
 from graders import MathsError, pairs_of
 from graders.compare import DEFAULT, EXACT
 from graders.evaluate import Quantity
-from graders.syntax import Name, Node, free_names
+from graders.syntax import Name, Node, free_names, has_decimal
 from quizgen.problems.marking.digits import (
     Rounding,
     TypedNumber,
@@ -24,8 +25,10 @@ from quizgen.problems.marking.values import StepValues
 from quizgen.problems.part import Part
 from quizgen.templates.model import Expression, Step
 
-# How far from a mistake's value rounding on the way may take an answer that is blamed on it.
-_CAP_ON_DRIFT = 0.015
+# How far from a value rounding on the way may take an answer that is put down to it: as a rule,
+# and where nothing else explains the answer. Chance seldom fits every entry of a vector at once,
+# so its cap is wider, and is a share of its largest entry.
+_CAP_ON_DRIFT, _FAR_CAP, _FAR_CAP_FOR_A_VECTOR = 0.015, 0.06, 0.25
 # With this many figures, agreement with one of some sixty values is not down to chance.
 _MANY_FIGURES = 5
 # Software prints three decimal places or more.
@@ -41,7 +44,7 @@ class TypedAnswer:
         self, values: StepValues, part: Part, goal: Expression, sides: tuple[Node, ...]
     ) -> None:
         self.values, self.template, self.part, self.goal = values, values.template, part, goal
-        self.tree = sides[-1]
+        self.step, self.tree = self.template.model.right.of(goal), sides[-1]
         # For rigorous comparisons. The methods here work in floats.
         self.compared = part.grader.answer(sides)
         self.tolerance = self.compared.tolerance
@@ -70,8 +73,7 @@ class TypedAnswer:
         has_width = self.part.kind == "interval" and not self.part.unbounded
         if self._numbers and isinstance(key, Quantity):
             with suppress(MathsError):
-                step = self.template.model.right.of(self.goal)
-                return NearKey(self.values, step, floats_of(key), self.tolerance, has_width)
+                return NearKey(self.values, self.step, floats_of(key), self.tolerance, has_width)
         return None
 
     @property
@@ -84,6 +86,15 @@ class TypedAnswer:
         with self.values.trying():
             if self.near_key and self.tolerance != EXACT:
                 return self._agrees(self.key, self.near_key.accepts)
+        return False
+
+    @property
+    def is_far_rounding_of_key(self) -> bool:
+        """Whether early rounding explains it, though it is further off than a near miss may be."""
+        with self.values.trying():
+            # With no decimal, 103 for 102 is as likely a miscount.
+            if self.entries and has_decimal(self.tree) and not self.is_trivial:
+                return self.may_drift_from(self.step, far=True)
         return False
 
     @property
@@ -139,18 +150,27 @@ class TypedAnswer:
             lambda k, typed: abs(typed.value - values[k]) <= self._slack(k, typed, values[k]),
         )
 
-    def may_drift_from(self, step: Step) -> bool:
-        """Whether `step` can give it when values on the way keep only the digits that it has."""
+    def may_drift_from(self, step: Step, *, far: bool = False) -> bool:
+        """Whether `step` can give it when values on the way keep only the digits that it has.
+
+        `far` allows for terms that cancel, and for small values that are kept to three figures.
+        """
         values, rounding = self.values.floats(step), self.rounding.with_more(self.extra_digits)
+        largest = max(map(abs, values), default=0)
+        reaches = [_CAP_ON_DRIFT * abs(value) for value in values]
+        if far:
+            rounding = replace(rounding, least_figures=3)
+            cap = _FAR_CAP_FOR_A_VECTOR if len(values) > 1 else _FAR_CAP
+            reaches = [cap * largest] * len(values)
 
         def agrees(k: int, typed: TypedNumber) -> bool:
             gap, slack = abs(typed.value - values[k]), self._slack(k, typed, values[k])
             if self.part.rules.approximate:
-                size = max(map(abs, values)) if self.part.kind == "interval" else abs(values[k])
+                size = largest if self.part.kind == "interval" else abs(values[k])
                 slack = max(slack, _BETWEEN_PROGRAMS * size)
             if gap <= slack:
                 return True
-            if not typed.approximate or gap > _CAP_ON_DRIFT * abs(values[k]):
+            if not typed.approximate or gap > reaches[k]:
                 return False
             return self.values.drift(step, SameRoute, rounding)[k].reaches(typed.value, slack)
 

@@ -111,3 +111,31 @@ def test_degrees_of_freedom_show_no_work_on_the_data(template_from):
     assert problem.grade({"df": "12", "total": "121", "root": "11"}).points == 1
     # Tables give 2.160 for 13 degrees of freedom. Here a size is all that there is to work on.
     assert problem.grade({"df": "13", "crit": "2.160"}).parts["crit"].followed
+
+
+# The keys are -2.712 and -3.019. With no factorials, the first is -0.921.
+@pytest.mark.parametrize(
+    ("a", "b", "difference", "followed"),
+    [
+        pytest.param("-17", "-3.0", "14", False, id="a-short-near-miss-beside-a-guess"),
+        pytest.param("-0.92", "-17", "-16.08", False, id="a-short-mistake-beside-a-guess"),
+        pytest.param("-0.921", "-17", "-16.079", True, id="the-mistake-in-full"),
+        pytest.param("-0.92", "-3.02", "-2.10", True, id="beside-a-right-answer"),
+    ],
+)
+def test_one_short_number_is_too_little_to_follow_a_guess(
+    template_from, a, b, difference, followed
+):
+    problem = template_from("""
+        title: T
+        draw: {y: "integer(2, 9)"}
+        steps: {f: log(y!), a: y*log(2) - 3 - f, b: (y + 1)*log(2) - 4 - f}
+        mistakes: {no-factorial: {replace: {f: 0}, says: No.}}
+        question: Q
+        parts:
+          a: {ask: A, answer: a}
+          b: {ask: B, answer: b}
+          difference: {ask: D, answer: b - a, follows: [a, b]}
+    """).draw(given={"y": 3})
+    result = problem.grade({"a": a, "b": b, "difference": difference})
+    assert result.parts["difference"].followed == followed

@@ -137,3 +137,41 @@ def test_the_default_margin_suits_a_narrow_interval(template_from, seed):
     assert problem.grade({"both": f"{low}, {high}", "low": low}).score == 1
     for wrong in (f"{high}, {low}", f"{m}, {m}", f"{m - half / 2:.1f}, {m + half / 2:.1f}"):
         assert problem.grade({"both": wrong, "low": str(m)}).points == 0
+
+
+RESIDUALS = """
+    title: T
+    draw: {y: "[integer(9, 11), integer(7, 9)]"}
+    steps:
+      mu: exp([log(12), log(6)])
+      residuals: y - mu
+      score: "[sum(residuals), residuals[2]]"
+    mistakes: {flipped: {replace: {residuals: mu - y}, says: No.}}
+    question: Q
+    parts:
+      mu: {ask: A, answer: mu}
+      score: {ask: B, answer: score, follows: mu}
+"""
+
+
+# The key is (-1, 2). With log 12 as 2.48 and log 6 as 1.79, the means are 11.9 and 5.99.
+@pytest.mark.parametrize(
+    ("answer", "points", "mistakes"),
+    [
+        ("-0.89, 2.01", Fraction(3, 4), ()),
+        ("0.89, -2.01", 0, ("flipped",)),
+        pytest.param("-1.11, 2.01", 0, (), id="the-way-that-rounding-does-not-go"),
+        pytest.param("-0.89, 2.2", 0, (), id="one-entry-beyond-rounding"),
+        pytest.param("-89/100, 201/100", 0, (), id="not-rounded"),
+    ],
+)
+def test_early_rounding_counts_where_terms_cancel(template_from, answer, points, mistakes):
+    problem = template_from(RESIDUALS).draw(given={"y": [9, 8]})
+    result = problem.grade({"score": answer}).parts["score"]
+    assert (result.points, result.mistakes) == (points, mistakes)
+
+
+def test_a_near_miss_stands_when_its_follow_through_does_not(total):
+    # The contributions are invented. Their sum is 0.7% from the key, -3.507.
+    result = total.grade({"contributions": "-3.1, -0.43", "loglik": "-3.53"}).parts["loglik"]
+    assert (result.points, result.near_miss) == (Fraction(3, 2), True)

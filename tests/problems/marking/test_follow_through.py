@@ -190,3 +190,17 @@ def test_what_may_follow_through_calculus_goes_to_review(template_from, f, area,
     """).draw(given={"a": 23})
     result = problem.grade({"f": f, "area": area}).parts["area"]
     assert (result.points, result.needs_review) == (0, review)
+
+
+def test_a_slip_in_one_entry_is_followed_even_to_a_trivial_answer(template_from):
+    problem = template_from("""
+        title: T
+        draw: {m: "vector(3, integer(2, 9))"}
+        steps: {mu: m + 1, score: "[20 - sum(mu), 6 - mu[2]]"}
+        question: Q
+        parts:
+          mu: {ask: A, answer: mu}
+          score: {ask: B, answer: score, follows: mu}
+    """).draw(given={"m": [7, 3, 5]})
+    assert problem.grade({"mu": "8, 5, 6", "score": "1, 1"}).parts["score"].followed
+    assert not problem.grade({"mu": "3, 5, 11", "score": "1, 1"}).parts["score"].followed
