@@ -61,7 +61,7 @@ parts:
   deviance:
     ask: Find the deviance $D$ of the model in the table. Round only at the end.
     answer: deviance
-    exposes: [missing-factor-two, log-base-10, dropped-residuals]
+    exposes: [missing-factor-two, log-base-10, dropped-residuals, dropped-zero-row]
 hints:
   - The deviance is the likelihood-ratio statistic against the saturated model.
   - Subtract the two log-likelihoods row by row. The factorials cancel.

@@ -7,7 +7,7 @@ from typing import NamedTuple
 from graders import MathsError, ReadError, Status, Verdict, target_of
 from quizgen.practice.calculator import Calculation, Calculator
 from quizgen.practice.work import PartOutcome, PartWork, Work
-from quizgen.problems.explain import Contrast, Stage, breakdown, contrasts, mark_stage
+from quizgen.problems.explain import Contrast, Stage, breakdown, contrasts
 from quizgen.problems.part import Part
 from quizgen.problems.problem import Problem
 from quizgen.problems.result import PartResult, Result
@@ -52,41 +52,39 @@ class Attempt:
         return Calculator(self.problem, self.work.results)
 
     @property
-    def _part_work(self) -> PartWork:
+    def part_work(self) -> PartWork:
         return self.work.parts[self.part.id]
 
     def is_open(self, part_id: str) -> bool:
         return self.work.parts[part_id].outcome == "open"
 
-    def save(self) -> None:
+    def save(self, work: Work | None = None) -> None:
+        self.work = work or self.work
         self._on_change(self.work)
 
     def result(self, **latest: str) -> Result:
         """The marks for the last answer to each part."""
-        parts = self.work.parts
-        shown = [id for id, part in parts.items() if part.outcome == "shown"]
+        parts, shown = self.work.parts, self.work.parts_that_are("shown")
         answers = {id: p.answers[-1] for id, p in parts.items() if p.answers and id not in shown}
         return self.problem.grade(answers | latest, shown=shown)
 
     def answer(self, text: str) -> Reply:
         """Marks the current part, which stays open until it is right."""
         part, result = self.part, self._marked(text)
-        if result.status == Status.CORRECT:
-            self._record(text, result, "right")
-            return Reply(result, counted=True)
-        if part.kind == "text" and result.status == Status.UNDECIDED:
-            self._record(text, result, "unmarked")
+        is_written = part.kind == "text" and result.status == Status.UNDECIDED
+        if is_written or result.status == Status.CORRECT:
+            self._record(text, result, "unmarked" if is_written else "right")
             return Reply(result, counted=True)
         if not _is_marked(result):
             return Reply(result, counted=False)
-        new, earlier = result.verdict, map(part.check, self._part_work.answers)
+        new, earlier = result.verdict, map(part.check, self.part_work.answers)
         if any(_restates(part, new, old) or _restates(part, old, new) for old in earlier):
             return Reply(result, counted=False, repeated=True)
         # Of two mistakes that both fit, neither can be called the student's step.
         named = len(result.explanations) == 1 and not result.near_miss
         shown = tuple(contrasts(self.problem, part.id, result)) if named else ()
         self._lead(id for contrast in shown for id in contrast.reveals)
-        free = result.near_miss and not self._part_work.near_misses
+        free = result.near_miss and not self.part_work.near_misses
         self._record(text, result)
         return Reply(result, counted=not free, contrasts=shown)
 
@@ -99,32 +97,22 @@ class Attempt:
         except ReadError:
             return Reply(result, counted=False)
         if text != self.work.queried and (rules.other_readings(text) or rules.doubt_about(text)):
-            self.work = replace(self.work, queried=text)
-            self.save()
+            self.save(replace(self.work, queried=text))
             return Reply(result, counted=False)
-        wrong: PartOutcome = "followed" if result.followed else "missed"
-        wrong = "near" if result.near_miss else wrong
-        if result.status == Status.UNDECIDED and not rules.is_maths:
-            wrong = "unmarked"
-        self.work = replace(self.work, queried="")
-        self._record(text, result, "right" if result.status == Status.CORRECT else wrong)
+        self._record(text, result, _outcome_in_exam(self.part, result))
         return Reply(result, counted=True)
 
     def leave_blank(self) -> None:
-        self.work = replace(self.work, queried="")
-        self._give_up("blank")
+        self._save_part(replace(self.part_work, outcome="blank"))
 
     def skip(self) -> None:
         """Gives up the current part, whose key may now be shown."""
-        self._give_up("shown")
-
-    def _give_up(self, outcome: PartOutcome) -> None:
-        is_text = self.part.kind == "text" and outcome == "shown"
-        self._save_part(replace(self._part_work, outcome="unmarked" if is_text else outcome))
+        is_written = self.part.kind == "text"
+        self._save_part(replace(self.part_work, outcome="unmarked" if is_written else "shown"))
 
     def hints_left(self) -> list[str]:
         """Parts without hints of their own share the problem's, and unseen ones come first."""
-        taken = self._part_work.hints
+        taken = self.part_work.hints
         if own := self.part.hints:
             return list(own[taken:])
         shared = self.problem.hints
@@ -135,21 +123,19 @@ class Attempt:
         """The next hint, or "" if there is none."""
         if not (left := self.hints_left()):
             return ""
-        self._save_part(replace(self._part_work, hints=self._part_work.hints + 1))
+        self._save_part(replace(self.part_work, hints=self.part_work.hints + 1))
         return left[0]
 
     def calculate(self, text: str) -> Calculation:
         """Works `text` out, and keeps the result. Raises ReadError."""
         worked = self.calculator.evaluate(text)
-        self.work = replace(self.work, results={**self.work.results, **worked.results})
-        self.save()
+        self.save(replace(self.work, results={**self.work.results, **worked.results}))
         return worked
 
     def go_to_step(self, number: int) -> None:
         """Counts from 1. Zero, or a step past the last, returns to the part itself."""
         step = number if number <= len(self.stages()) else 0
-        self.work = replace(self.work, step=step, step_failed=self.work.step_failed and step > 1)
-        self.save()
+        self.save(replace(self.work, step=step, step_failed=self.work.step_failed and step > 1))
 
     def stages(self) -> list[Stage]:
         """The steps to the current part that come after the last one already settled."""
@@ -163,17 +149,16 @@ class Attempt:
 
     def answer_stage(self, stage: Stage, text: str) -> PartResult:
         """Marks one step on the way to the current part, and names its mistakes."""
-        result = mark_stage(self.problem, stage, text)
+        result = stage.mark(text)
         if _is_marked(result):
-            self._change(self.part.id, self._with_mistakes(result))
+            self.work = self.work.with_part(self.part.id, self._with_mistakes(result))
             self.take_stage(stage, failed=result.status != Status.CORRECT and not result.near_miss)
         return result
 
     def take_stage(self, stage: Stage, *, failed: bool = False) -> None:
         """Counts a step that was checked or shown as help, with every part that asks for it."""
         self._lead([self.part.id, *stage.reveals])
-        self.work = replace(self.work, step_failed=self.work.step_failed or failed)
-        self.save()
+        self.save(replace(self.work, step_failed=self.work.step_failed or failed))
 
     def _is_settled(self, stage: Stage) -> bool:
         return bool(stage.reveals) and not any(map(self.is_open, stage.reveals))
@@ -183,24 +168,29 @@ class Attempt:
 
     def _record(self, text: str, result: PartResult, outcome: PartOutcome = "open") -> None:
         work = self._with_mistakes(result)
-        work = replace(work, near_misses=work.near_misses + result.near_miss)
-        self._save_part(replace(work, answers=(*work.answers, text), outcome=outcome))
+        answers, near_misses = (*work.answers, text), work.near_misses + result.near_miss
+        self._save_part(replace(work, answers=answers, near_misses=near_misses, outcome=outcome))
 
     def _with_mistakes(self, result: PartResult) -> PartWork:
-        work = self._part_work
+        work = self.part_work
         made = () if result.near_miss or result.other_reading else result.mistakes
         return replace(work, mistakes=tuple(dict.fromkeys((*work.mistakes, *made))))
 
     def _lead(self, part_ids: Iterable[str]) -> None:
-        for part_id in filter(self.is_open, part_ids):
-            self._change(part_id, replace(self.work.parts[part_id], led=True))
+        """Notes that help has given away the working of these parts."""
+        for id in filter(self.is_open, part_ids):
+            self.work = self.work.with_part(id, replace(self.work.parts[id], led=True))
 
     def _save_part(self, work: PartWork) -> None:
-        self._change(self.part.id, work)
-        self.save()
+        self.save(replace(self.work.with_part(self.part.id, work), queried=""))
 
-    def _change(self, part_id: str, work: PartWork) -> None:
-        self.work = replace(self.work, parts={**self.work.parts, part_id: work})
+
+def _outcome_in_exam(part: Part, result: PartResult) -> PartOutcome:
+    if result.status == Status.CORRECT:
+        return "right"
+    if result.status == Status.UNDECIDED and not part.rules.is_maths:
+        return "unmarked"
+    return "near" if result.near_miss else "followed" if result.followed else "missed"
 
 
 def _is_marked(result: PartResult) -> bool:

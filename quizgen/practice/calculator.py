@@ -121,7 +121,7 @@ class Calculator:
 
         An `exact` answer gets the working, so that the part's rules judge it as if it were typed.
         """
-        if rules.options or "ans" in rules.declared.scope.shapes or not _ANS.search(answer):
+        if not rules.is_maths or "ans" in rules.declared.scope.shapes or not _ANS.search(answer):
             return answer
         if not (kept := self.results.get("ans")):
             raise ReadError("There is no ans yet.", advice="It is the last result of :calc.")

@@ -11,7 +11,8 @@ from quizgen.templates.records import LEVELS, topic_of
 
 # A prerequisite that has been tried this often no longer bars the way, so nobody is stuck.
 _TRIES_TO_MOVE_ON = 2
-_LONGEST_WAIT_TO_RETRY = 27
+# How many other problems come before another go, by the problems done from that template.
+_WAITS_TO_RETRY = (0, 2, 8, 26)
 # After so many, a student who is held up by mistakes gets a first look at the other topics.
 _PROBLEMS_TO_WIDEN = 12
 _ANOTHER_GO = "Another go: you have not mastered this yet."
@@ -52,6 +53,7 @@ class Chooser:
         """The best first. There is always one that asks for no mistake."""
         recent = self.learner.recent
         kinds = [self._mistakes, self._retries, self._reviews, self._new]
+        # One stubborn mistake must not take every turn, nor keep new templates away.
         if recent == ("mistake", "mistake"):
             kinds.append(kinds.pop(0))
         if len(recent) == 2 and "new" not in recent:
@@ -71,7 +73,8 @@ class Chooser:
             exposing = [
                 id
                 for id in self.ids
-                if id in habit.templates or (self._is_open(id) and mistake in self._declared(id))
+                if id in habit.templates
+                or (self._is_unlocked(id) and mistake in self._declared(id))
             ]
             if habit.made == 1 and not habit.avoided_since:
                 # The first retest uses the template where it was made. Later ones vary it.
@@ -92,14 +95,13 @@ class Chooser:
     def _retries(self) -> Iterator[NextProblem]:
         for id in sorted(self.ids, key=lambda id: self.learner.skill(id).last):
             skill = self.learner.skill(id)
-            wait = min(3 ** min(skill.problems, 4), _LONGEST_WAIT_TO_RETRY) - 1
+            wait = _WAITS_TO_RETRY[min(skill.problems, len(_WAITS_TO_RETRY) - 1)]
             if skill.problems and not skill.mastered and self.learner.problems - skill.last >= wait:
                 yield NextProblem(id, "retry", _ANOTHER_GO)
 
     def _reviews(self) -> Iterator[NextProblem]:
         for id in sorted(self.ids, key=lambda id: self.learner.skill(id).review_at):
-            skill = self.learner.skill(id)
-            if skill.mastered and skill.review_at <= self.now:
+            if self.learner.skill(id).is_due(self.now):
                 yield NextProblem(id, "review", "Review: you mastered this a while ago.")
 
     def _new(self, *, widen: bool = False) -> Iterator[NextProblem]:
@@ -110,8 +112,7 @@ class Chooser:
             return topic_of(id, record) in met, LEVELS.index(record.level)
 
         for id in sorted(self.ids, key=order):
-            skill = self.learner.skill(id)
-            if not (skill.problems or skill.only_unmarked) and self._is_open(id):
+            if id not in self.learner.skills and self._is_unlocked(id):
                 earlier = [p for p in self._prerequisites(id) if self.learner.skill(p).problems]
                 builds = (
                     f': it builds on "{self.bank.heading(earlier[-1]).title}"' if earlier else ""
@@ -122,14 +123,15 @@ class Chooser:
         def order(id: str) -> tuple[bool, bool, bool, int]:
             skill = self.learner.skill(id)
             drilled = self._just_done(id) and self.learner.recent[-1:] != ("new",)
-            return not self._is_open(id), drilled, skill.mastered or skill.only_unmarked, skill.last
+            return not self._is_unlocked(id), drilled, skill.settled, skill.last
 
         for id in sorted(self.ids, key=order):
-            if self.learner.skill(id).mastered:
+            skill = self.learner.skill(id)
+            if skill.mastered:
                 yield NextProblem(id, "extra", "Extra practice: you have mastered this.")
-            elif self.learner.skill(id).problems:
+            elif skill.problems:
                 yield NextProblem(id, "retry", _ANOTHER_GO)
-            elif self.learner.skill(id).only_unmarked:
+            elif skill.settled:
                 yield NextProblem(id, "extra", "Extra practice.")
             else:
                 yield NextProblem(id, "new", "New to you.")
@@ -143,13 +145,12 @@ class Chooser:
         """Those outside the student's own selection do not hold them back."""
         return [id for id in self.bank.heading(template_id).prerequisites if id in self.ids]
 
-    def _is_open(self, template_id: str) -> bool:
+    def _is_unlocked(self, template_id: str) -> bool:
         skills = map(self.learner.skill, self._prerequisites(template_id))
-        return all(s.mastered or s.only_unmarked or s.problems >= _TRIES_TO_MOVE_ON for s in skills)
+        return all(s.settled or s.problems >= _TRIES_TO_MOVE_ON for s in skills)
 
     def _declared(self, template_id: str) -> set[str]:
         """The mistakes that a template sets out to expose."""
         parts = self.bank.record(template_id).parts.values()
-        return {id for part in parts for id in part.exposes} | {
-            id for part in parts for option in part.options for id in option.mistake
-        }
+        in_options = {id for part in parts for option in part.options for id in option.mistake}
+        return in_options.union(*(part.exposes for part in parts))

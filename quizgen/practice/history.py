@@ -16,7 +16,6 @@ from quizgen.practice.work import SavedWork, SessionState, Work
 # In place of the template, for a problem that has only been looked at. Any other work drops it.
 _UNTOUCHED = ""
 _WORK, _LEARNER = TypeAdapter(Work), TypeAdapter(Learner)
-HistoryError = StoreError
 
 
 class _HistoryFile(Database):

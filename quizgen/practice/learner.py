@@ -23,7 +23,7 @@ class Skill:
 
     mastery: float = 0.0
     problems: int = 0
-    # The value of Learner.problems after the latest of them.
+    # The value of Learner.problems after its latest problem, marked or not.
     last: int = 0
     reviews: int = 0
     review_at: float = 0.0
@@ -33,9 +33,13 @@ class Skill:
         return self.mastery >= MASTERED
 
     @property
-    def only_unmarked(self) -> bool:
-        """Whether it was done, but with nothing to mark, as when every answer is a text."""
-        return bool(self.last) and not self.problems
+    def settled(self) -> bool:
+        """Whether it is mastered, or was done with nothing to mark, as with written answers."""
+        return self.mastered or (self.last > 0 and not self.problems)
+
+    def is_due(self, now: float) -> bool:
+        """Whether it is time for a review."""
+        return self.mastered and self.review_at <= now
 
     def after(self, work: Work, count: int) -> "Skill":
         if work.credit is None:
@@ -63,6 +67,8 @@ class Habit:
     last: int = 0
     # Where it was made, the latest first.
     templates: Annotated[tuple[str, ...], Field(min_length=1)] = ()
+    # Of the problem where it was last made. Histories of format version 1 have none.
+    seed: int | None = None
 
     @property
     def state(self) -> Literal["persisting", "fading", "gone"]:
@@ -95,7 +101,7 @@ class Learner:
             if id not in before.mistakes:
                 old = habits.get(id, Habit())
                 where = tuple(dict.fromkeys((work.template, *old.templates)))
-                habits[id] = Habit(old.made + 1, 0, self.problems, where)
+                habits[id] = Habit(old.made + 1, 0, self.problems, where, work.seed)
         if not (work.finished and work.begun) or before.finished:
             return replace(self, habits=habits)
         count = self.problems + 1

@@ -5,12 +5,13 @@ from dataclasses import dataclass, field
 from string import ascii_uppercase
 from typing import Literal
 
-from graders import Reading, Rules, Status, Verdict
+from graders import Reading, Status, Verdict
 from graders.syntax import to_unicode
 from quizgen.problems.part import Part
 from quizgen.problems.problem import Problem
 from quizgen.problems.result import PartResult
 from quizgen.render.markup import escape
+from quizgen.words import cut_short
 
 Tone = Literal["plain", "quiet", "good", "bad", "caution"]
 # A section holds a problem, a line continues a paragraph, and a detail is set in beneath them.
@@ -73,15 +74,12 @@ def model_answer(part: Part) -> Iterator[Message]:
     yield Message("\n".join(["A full answer:", "", *(f"- {point}" for point in part.rubric)]))
 
 
-def options_chosen(reading: Reading, rules: Rules) -> str:
-    return "; ".join(f"{ascii_uppercase[k]}. {rules.options[k]}" for k in reading.chosen)
-
-
 def read_as(reading: Reading | Verdict) -> str:
     """How an answer was read, as plain text with every operator written out."""
     reading = reading.read if isinstance(reading, Verdict) else reading
-    text = reading.written or " = ".join(map(to_unicode, reading.sides))
-    return text if len(text) <= _LONGEST_READING else text[:_LONGEST_READING] + "..."
+    return cut_short(
+        reading.written or " = ".join(map(to_unicode, reading.sides)), _LONGEST_READING
+    )
 
 
 def feedback(result: PartResult) -> Iterator[Message]:

@@ -16,6 +16,7 @@ from quizgen.practice.history import History
 from quizgen.practice.learner import Learner
 from quizgen.practice.work import Work
 from quizgen.render.markup import escape
+from quizgen.render.spreadsheets import spreadsheet_text
 
 _BAR = 10
 _HEADINGS = {"persisting": "Mistakes that persist", "fading": "Mistakes that are fading"}
@@ -95,8 +96,7 @@ def progress_of(bank: Bank, history: History, now: float | None = None) -> Progr
 def _topic(bank: Bank, topic: str, ids: list[str], learner: Learner, now: float) -> TopicProgress:
     def template(id: str) -> TemplateProgress:
         skill, title = learner.skill(id), bank.heading(id).title
-        due = skill.mastered and skill.review_at <= now
-        mastery = round(skill.mastery, 3)
+        mastery, due = round(skill.mastery, 3), skill.is_due(now)
         return TemplateProgress(id, title, skill.problems, mastery, skill.mastered, due)
 
     mastery = round(fmean(learner.skill(id).mastery for id in ids), 3)
@@ -150,22 +150,17 @@ def write_csv(problems: Iterable[Work], file: TextIO) -> None:
         writer.writerow(
             [
                 datetime.fromtimestamp(work.time).astimezone().isoformat(" ", "seconds"),
-                _as_text(work.template),
+                spreadsheet_text(work.template),
                 work.seed,
                 "exam" if work.purpose == "exam" else "practice",
                 "yes" if work.finished else "no",
                 "" if work.credit is None else f"{work.credit:.2f}",
                 len(parts),
-                sum(part.outcome == "right" for part in parts),
+                len(work.parts_that_are("right")),
                 sum(part.unaided for part in parts),
                 sum(part.misses for part in parts),
                 sum(part.hints for part in parts),
-                sum(part.outcome == "shown" for part in parts),
-                _as_text(" ".join(work.mistakes)),
+                len(work.parts_that_are("shown")),
+                spreadsheet_text(" ".join(work.mistakes)),
             ]
         )
-
-
-def _as_text(cell: str) -> str:
-    """A bank names its own ids, and a spreadsheet would run one that begins like a formula."""
-    return f"'{cell}" if cell.lstrip().startswith(("=", "+", "-", "@")) else cell

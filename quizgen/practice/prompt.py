@@ -3,13 +3,14 @@
 import re
 from contextlib import suppress
 from dataclasses import dataclass
+from string import ascii_uppercase
 
 from graders import MathsError, ReadError, Reading, Rules
 from graders.evaluate import ANSWER_BUDGET, Budget, Quantity, to_decimal
 from graders.syntax import to_unicode
 from quizgen.practice.calculator import Calculator
 from quizgen.practice.commands import COMMANDS, Mode, is_stuck, meanings, read_command, refusal
-from quizgen.practice.messages import Message, options_chosen, read_as
+from quizgen.practice.messages import Message, read_as
 from quizgen.render.markup import escape
 from quizgen.words import counted
 
@@ -74,9 +75,8 @@ class Prompt:
 
     def answer_in(self, line: str) -> str:
         """The line with the calculator's last result in place of `ans`. Raises ReadError."""
-        if self.rules and self.rules.is_maths:
-            return self.calculator.with_ans(line.strip(), self.rules, self.exact)
-        return line.strip()
+        text = line.strip()
+        return self.calculator.with_ans(text, self.rules, self.exact) if self.rules else text
 
     def _listed(self, start: str) -> str:
         return " ".join(f":{name}" for name in meanings(start, COMMANDS[self.mode]))
@@ -93,7 +93,7 @@ class Prompt:
     def _about_answer(self, line: str, rules: Rules) -> str:
         reading = rules.read(self.answer_in(line))
         if reading.chosen:
-            return options_chosen(reading, rules)
+            return "; ".join(f"{ascii_uppercase[k]}. {rules.options[k]}" for k in reading.chosen)
         if rules.kind == "text":
             return counted(len(line.split()), "word")
         return f"Reads as: {escape(read_as(reading) + about_value(reading, rules))}"

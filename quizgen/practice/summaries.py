@@ -33,7 +33,7 @@ def marked_exam(attempts: Sequence[Attempt], count: int) -> Iterator[Message]:
     points = possible = Fraction(0)
     for number, attempt in enumerate(attempts, 1):
         result = attempt.result()
-        unmarked = [id for id, part in attempt.work.parts.items() if part.outcome == "unmarked"]
+        unmarked = attempt.work.parts_that_are("unmarked")
         out_of = result.possible - sum(result.parts[id].possible for id in unmarked)
         points, possible = points + result.points, possible + out_of
         title, marks = escape(attempt.problem.title), _out_of(result.points, out_of)

@@ -19,7 +19,8 @@ from quizgen.practice.learner import Learner
 from quizgen.practice.work import PartWork, SavedWork, SessionState, Work
 from quizgen.problems.problem import Problem
 
-_DRAWS_TO_AIM = 12
+# Enough to find, nine times in ten, a mistake that one draw in twelve exposes.
+_DRAWS_TO_AIM = 30
 
 
 class Tutor:
@@ -94,18 +95,25 @@ class Tutor:
         return [id for turn in itertools.zip_longest(*shuffled) for id in turn if id][position]
 
     def _draw(self, choice: NextProblem) -> Problem | None:
-        """Fresh numbers that expose the choice's mistake, if a few draws find any."""
+        """Fresh numbers that expose the choice's mistake, or else any numbers that do."""
+        template, state = self.bank[choice.template], self.state
         # The first problem of a seeded session is always the one that `show` gives for the seed.
-        pinned = self._seeded and not self.state.problems
-        start = self.state.first_seed if pinned else self.state.next_seed
+        if self._seeded and not state.problems:
+            self.state = replace(state, next_seed=state.first_seed + 1)
+            problem = template.draw(state.first_seed)
+            return problem if _exposes(problem, choice.mistake) else None
         seen, found = {work.fingerprint for work in self.works}, None
-        for seed in range(start, start + (1 if pinned else _DRAWS_TO_AIM)):
-            self.state = replace(self.state, next_seed=seed + 1)
-            problem = self.bank[choice.template].draw(seed)
-            if not choice.mistake or any(choice.mistake in p.mistakes for p in problem.parts):
+        for seed in range(state.next_seed, state.next_seed + _DRAWS_TO_AIM):
+            self.state = replace(state, next_seed=seed + 1)
+            if _exposes(problem := template.draw(seed), choice.mistake):
                 found = problem
                 if _fingerprint(problem) not in seen:
                     break
+        habit = self.learner.habits.get(choice.mistake)
+        if not found and habit and habit.seed is not None and habit.templates[0] == template.id:
+            # However rare the mistake is, the problem where it was made exposes it.
+            problem = template.draw(habit.seed)
+            return problem if _exposes(problem, choice.mistake) else None
         return found
 
     def _redraw(self, work: Work) -> Problem | None:
@@ -131,6 +139,11 @@ class Tutor:
             self.learner = self.learner.after(work, self.state.problems[index].work)
             self.state = self.state.holding(index, SavedWork(0, work))
         self.just_mastered = self.learner.skill(work.template).mastered and not before.mastered
+
+
+def _exposes(problem: Problem, mistake: str) -> bool:
+    """True for any problem if no mistake is asked for."""
+    return not mistake or any(mistake in part.mistakes for part in problem.parts)
 
 
 def _fingerprint(problem: Problem) -> str:

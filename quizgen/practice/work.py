@@ -90,7 +90,7 @@ class Work:
 
     @property
     def finished(self) -> bool:
-        return all(part.outcome != "open" for part in self.parts.values())
+        return not self.parts_that_are("open")
 
     @property
     def begun(self) -> bool:
@@ -99,9 +99,11 @@ class Work:
             for p in self.parts.values()
         )
 
-    @property
-    def in_progress(self) -> bool:
-        return self.begun and not self.finished
+    def parts_that_are(self, outcome: PartOutcome) -> list[str]:
+        return [id for id, part in self.parts.items() if part.outcome == outcome]
+
+    def with_part(self, part_id: str, part: PartWork) -> Self:
+        return replace(self, parts={**self.parts, part_id: part})
 
     @property
     def mistakes(self) -> tuple[str, ...]:

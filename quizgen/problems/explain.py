@@ -1,7 +1,7 @@
 """Help that uses a problem's own numbers: a wrong step beside the right one, and a breakdown."""
 
-from collections.abc import Iterator
 from dataclasses import dataclass
+from functools import cached_property, lru_cache
 
 from graders import MathsError
 from graders.evaluate import Nested
@@ -16,7 +16,7 @@ from quizgen.problems.part import Part
 from quizgen.problems.problem import Problem
 from quizgen.problems.result import PartResult
 from quizgen.problems.step_values import at_working_precision
-from quizgen.templates.compiled import PartTemplate
+from quizgen.templates.compiled import CompiledTemplate, PartTemplate
 from quizgen.templates.model import Expression, Step
 from quizgen.templates.records import PartRecord
 
@@ -41,10 +41,20 @@ class Contrast:
 class Stage:
     """A step on the way to a part's answer, set as a part of its own."""
 
+    problem: Problem
     asked: PartTemplate
-    part: Part
     # The problem's own parts that ask for this same step.
     reveals: tuple[str, ...]
+
+    @cached_property
+    @at_working_precision
+    def part(self) -> Part:
+        return PartKey(self.asked, Writer(variant_of(self.problem))).finished()
+
+    @at_working_precision
+    def mark(self, text: str) -> PartResult:
+        """With the same near misses and diagnosis as a part."""
+        return Marker(self.problem.step_values()).mark_part(self.part, self.asked, text).result
 
 
 def contrasts(problem: Problem, part_id: str, result: PartResult) -> list[Contrast]:
@@ -64,11 +74,11 @@ def contrasts(problem: Problem, part_id: str, result: PartResult) -> list[Contra
                 workings = _working(typesetter, right), _working(typesetter, wrong)
             except MathsError:
                 continue
-            entry, good, bad = _first_difference(*workings)
+            entry, good, bad = _clearest_difference(*workings)
             shown = typesetter.tex(as_tree(bad)), typesetter.tex(as_tree(good))
             if shown[0] != shown[1]:
                 symbol = template.symbols.get(name) or typesetter.tex(Name(name.rpartition(".")[2]))
-                reveals = _parts_asking(problem, right, *right.inputs.values())
+                reveals = _parts_asking(template, right, *right.inputs.values())
                 changed = template.record.instances.get(name.rpartition(".")[0], {}).values()
                 under = ", ".join(typesetter.tex(Name(new)) for new in changed)
                 found.append(Contrast(slip.mistake, symbol, entry, under, *shown, reveals))
@@ -83,9 +93,10 @@ def _working(typesetter: Typesetter, step: Step) -> Nested[Node]:
     return typesetter.working(step)
 
 
-def _first_difference(
+def _clearest_difference(
     right: Nested[Node], wrong: Nested[Node]
 ) -> tuple[int, Nested[Node], Nested[Node]]:
+    """The entry that best shows the mistake, counted from 1, and its two workings."""
     if not isinstance(right, list):
         return 0, right, wrong
     wrongs = wrong if isinstance(wrong, list) else [wrong] * len(right)
@@ -93,44 +104,37 @@ def _first_difference(
     differing = [
         (k, a, b) for k, (a, b) in enumerate(zip(right, wrongs, strict=False), 1) if a != b
     ]
-    return max(differing, key=lambda pair: _telling(pair[1]), default=(0, right, wrong))
+    return max(differing, key=lambda pair: _numbers_above_one(pair[1]), default=(0, right, wrong))
 
 
-def _telling(working: Nested[Node]) -> int:
+def _numbers_above_one(working: Nested[Node]) -> int:
     return sum(isinstance(node, Num) and node.value > 1 for node in walk(as_tree(working)))
 
 
-@at_working_precision
 def breakdown(problem: Problem, part_id: str) -> list[Stage]:
-    """The captioned steps that lead to a part's answer, in order, each as a part to answer."""
-    template, part = problem.template, problem.template.parts[part_id]
-    if part.answer is None:
-        return []
-    goal, writer = template.model.right.of(part.answer), Writer(variant_of(problem))
-    stages = []
-    for step in goal.upstream():
-        caption = template.captions.get(step.name)
-        if caption and step is not goal and step.expression and not step.symbolic:
+    """The captioned steps that lead to a part's answer, in order."""
+    return [Stage(problem, *each) for each in _steps_as_parts(problem.template, part_id)]
+
+
+# A template remembers each expression that it is asked about, so they must not be made anew.
+@lru_cache(maxsize=1024)
+def _steps_as_parts(
+    template: CompiledTemplate, part_id: str
+) -> list[tuple[PartTemplate, tuple[str, ...]]]:
+    goal, found = template.parts[part_id].answer, []
+    for step in template.model.right.of(goal).upstream()[:-1] if goal else ():
+        if (caption := template.captions.get(step.name)) and step.expression and not step.symbolic:
             record = PartRecord(ask=caption, answer=step.name)
             answer = Expression(Name(step.name), step.expression.place)
             asked = PartTemplate(step.name, record, answer.place, (caption,), answer)
-            stages.append(
-                Stage(asked, PartKey(asked, writer).finished(), _parts_asking(problem, step))
-            )
-    return stages
+            found.append((asked, _parts_asking(template, step)))
+    return found
 
 
-@at_working_precision
-def mark_stage(problem: Problem, stage: Stage, text: str) -> PartResult:
-    """Marks one step on the way, with the same near misses and diagnosis as a part."""
-    return Marker(problem.step_values()).mark_part(stage.part, stage.asked, text).result
+def _parts_asking(template: CompiledTemplate, *steps: Step) -> tuple[str, ...]:
+    def asks(answer: Expression) -> bool:
+        whole = template.model.right.of(answer)
+        listed = whole.inputs.values() if entries(answer.tree) else ()
+        return any(step in steps for step in (whole, *listed))
 
-
-def _parts_asking(problem: Problem, *steps: Step) -> tuple[str, ...]:
-    def asked(part: PartTemplate) -> Iterator[Step]:
-        if part.answer:
-            whole = problem.template.model.right.of(part.answer)
-            yield from (whole, *(whole.inputs.values() if entries(part.answer.tree) else ()))
-
-    parts = problem.template.parts.values()
-    return tuple(part.id for part in parts if not set(steps).isdisjoint(asked(part)))
+    return tuple(id for id, part in template.parts.items() if part.answer and asks(part.answer))

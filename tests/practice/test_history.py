@@ -139,6 +139,12 @@ def test_version_1_is_resumed_in_mid_problem_and_upgraded_only_by_a_write(bank, 
     assert [work.credit for work in history.problems()] == [(0.5 + 3) / 4, 1]
 
 
+def test_an_exam_problem_that_version_1_left_open_goes_on_as_practice(history, run):
+    execute(history, (VERSION_1 / "sums.sql").read_text("utf-8"))
+    execute(history, "UPDATE problems SET work = json_set(work, '$.purpose', 'exam')")
+    assert "Correct." in run("practice sums --count 1", "196")
+
+
 def test_version_1_opens_whole_after_its_unfinished_template_has_changed(folder, history, tmp_path):
     execute(history, (VERSION_1 / "built-in.sql").read_text("utf-8"))
     before = history.problems()

@@ -1,7 +1,9 @@
 import csv
+import io
 import json
+from dataclasses import replace
 
-from quizgen.practice.progress import _as_text
+from quizgen.practice.progress import write_csv
 
 
 def test_progress_shows_mastery_mistakes_and_what_is_next(run):
@@ -35,8 +37,10 @@ def test_the_csv_replaces_only_an_earlier_one(run, history, tmp_path):
     assert len(history.problems()) == 1
 
 
-def test_an_id_is_never_a_spreadsheet_formula():
-    assert _as_text("=1+1") == "'=1+1"
+def test_an_id_is_never_a_spreadsheet_formula(attempt):
+    file = io.StringIO()
+    write_csv([replace(attempt.work, template="=1+1")], file)
+    assert ",'=1+1," in file.getvalue()
 
 
 def test_a_reset_asks_first(run, history):

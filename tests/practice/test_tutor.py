@@ -60,6 +60,22 @@ def test_numbers_that_hide_the_mistake_are_passed_over():
     assert "2" not in [tutor.reopen(k).problem.values["x"] for k in range(-6, 0)]
 
 
+def test_a_mistake_that_fresh_numbers_hardly_ever_expose_is_still_tested_again(history):
+    text = """
+    title: Rare
+    draw: {x: "integer(1, 400)"}
+    steps: {answer: x + 7}
+    mistakes: {rare: {says: No., replace: {answer: "if(x = 341, 0, answer)"}}}
+    question: Add 7 to <<x>>.
+    parts: {answer: {ask: It, answer: answer}}
+    """
+    bank = Bank({"rare": text.encode()})
+    seed = next(s for s in range(2000) if bank["rare"].draw(s).values["x"] == "341")
+    play(Tutor(bank, history=history, seed=seed), 1, "rare")
+    again = Tutor(bank, history=history).next()
+    assert (again.work.purpose, "rare" in again.part.mistakes) == ("mistake", True)
+
+
 def test_a_mistake_fades_and_goes_and_can_come_back(drills):
     tutor, states = Tutor(drills, seed=0), []
     for number in range(14):

@@ -129,3 +129,33 @@ def test_likelihoods_given_as_the_posterior_are_one_mistake(problems, evaluate):
             answer = ", ".join(f"{x:.3g}" for x in wrong)
             explanations = problem.grade({"posterior": answer}).parts["posterior"].explanations
             assert [len(together) for together in explanations] == [1]
+
+
+# Worked in floats, with three figures kept at every operation.
+@pytest.mark.parametrize(
+    ("id", "given", "part", "answer"),
+    [
+        (
+            "poisson/newton-step",
+            {"X": "[[1,0],[1,1],[1,1]]", "beta": "[log(12), -log(2)]", "y": "[10, 8, 5]"},
+            "score",
+            "-0.88, 1.02",
+        ),
+        (
+            "poisson/information",
+            {"X": "[[1,0],[1,1],[1,2],[1,2]]", "beta": "[log(3), log(2)]", "y": "[3, 6, 9, 9]"},
+            "information",
+            "33.2, 54.4, 103",
+        ),
+    ],
+)
+def test_rounding_that_is_magnified_is_still_a_near_miss(bank, id, given, part, answer):
+    assert bank[id].draw(given=given).grade({part: answer}).parts[part].near_miss
+
+
+def test_every_mistake_is_exposed_by_most_draws_of_some_template(bank, problems):
+    common = set()
+    for id in bank:
+        shown = [{m for part in p.parts for m in part.mistakes} for p in problems(id, 3)]
+        common |= set.intersection(*shown)
+    assert {m for id in bank for m in bank[id].possible_mistakes} <= common
