@@ -11,7 +11,7 @@ from jinja2 import Environment, PackageLoader, StrictUndefined
 from markupsafe import Markup
 
 from quizgen.render.characters import printable
-from quizgen.render.html.fragments import inline_html, to_html
+from quizgen.render.html.fragments import inline_html, link_files, to_html
 
 ENVIRONMENT = Environment(
     loader=PackageLoader("quizgen", ""),
@@ -25,10 +25,12 @@ ENVIRONMENT = Environment(
 ENVIRONMENT.filters |= {
     "markdown": lambda text: Markup(to_html(text)),
     "phrase": lambda text: Markup(inline_html(text)),
+    "link_files": lambda html, hrefs: Markup(link_files(html, hrefs)),
     "thousands": "{:,}".format,
-    "data_uri": lambda text: (
-        f"data:text/csv;charset=utf-8;base64,{b64encode(text.encode()).decode()}"
-    ),
+    "data_uris": lambda files: {
+        name: f"data:text/csv;charset=utf-8;base64,{b64encode(text.encode()).decode()}"
+        for name, text in files.items()
+    },
     "sha256": lambda text: b64encode(sha256(text.encode()).digest()).decode(),
 }
 ENVIRONMENT.globals["maths_font"] = Markup(

@@ -16,7 +16,6 @@ from quizgen.course.assignment import Paper
 from quizgen.course.online import AnswerField, OnlineSitting, Typed
 from quizgen.practice.messages import coaching
 from quizgen.problems.result import PartResult
-from quizgen.render.html.fragments import link_files
 from quizgen.render.paper.content import instruction_for, part_label
 from quizgen.web.pages.layout import fragment, page
 from quizgen.web.pages.reading import reading_html
@@ -110,7 +109,6 @@ def sheet_page(
         ticked=_ticked,
         part_label=part_label,
         instruction_for=instruction_for,
-        link_files=link_files,
         **values,
     )
 

@@ -6,6 +6,7 @@ from base64 import b64decode
 from pathlib import Path
 
 import pytest
+from bs4 import BeautifulSoup
 
 from quizgen.course.feedback import (
     feedback_of,
@@ -14,6 +15,7 @@ from quizgen.course.feedback import (
     withheld_note,
     write_feedback,
 )
+from quizgen.course.grading import grade
 from quizgen.course.report import class_report, report_page
 
 SHARED = """
@@ -174,3 +176,19 @@ def test_work_from_before_the_written_keys_is_graded_after_them(course, cli):
     for stamp, fate in (("2099-03-01", "held"), ("2020-03-01", "graded")):
         name = f"Quiz 2_s001_attempt_{stamp}-12-00-00_answers.txt"
         assert course.fates(course.zip({name: course.text("s001")})) == [fate]
+
+
+def test_a_link_in_the_question_downloads_the_students_own_data(course):
+    course.write(
+        course.bank / "counts.yaml",
+        "title: Counts\ndraw: {y: 'rpois(5, 40)'}\ndata: {counts.csv: [y]}\n"
+        "question: Add up [the counts](counts.csv).\nparts: {total: {ask: Sum, answer: sum(y)}}",
+    )
+    course.issue(questions="questions: [counts]")
+    with course.open() as quiz:
+        total = quiz.paper("s001").items[0].problem.part("total").key
+        grade(quiz, [course.table([["student", "counts.total"], ["s001", total]])])
+        [path] = write_feedback(quiz, Path("out"))
+    link = BeautifulSoup(path.read_text("utf-8"), "html.parser").find("a", string="the counts")
+    heading, *counts = b64decode(link["href"].partition(",")[2]).decode().split()
+    assert (heading, sum(map(int, counts))) == ("y", int(total))
