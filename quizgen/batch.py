@@ -11,7 +11,7 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from concurrent.futures import Executor, Future
 from contextlib import contextmanager
 from itertools import islice
-from typing import Any, TypeVar
+from typing import Any, Protocol, TypeVar
 
 from quizgen.errors import QuizgenError
 
@@ -30,6 +30,16 @@ _IDLE_SECONDS = 20
 
 # In a worker, the function that it was started with.
 _work: Callable[[Any], Any]
+
+
+class Track(Protocol):
+    """Wraps long work, given its items and a label, as a progress bar does."""
+
+    def __call__(self, items: Sequence[T], label: str, /) -> Iterable[T]: ...
+
+
+def untracked(items: Sequence[T], label: str) -> Iterable[T]:
+    return items
 
 
 def spread(work: Callable[[T], R], items: Iterable[T], count: int) -> Iterator[R]:

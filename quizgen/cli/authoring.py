@@ -63,7 +63,8 @@ def lint(
 ) -> None:
     """Check templates over many draws. Exits with 1 if any has a fault."""
     from quizgen.authoring.lint import lint_folder
-    from quizgen.terminal.text import make_console, printable
+    from quizgen.render.characters import printable
+    from quizgen.terminal.text import make_console
 
     console = make_console()
     faults = lint_folder(folder or bank, only or (), draws, progress)

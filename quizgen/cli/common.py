@@ -40,7 +40,8 @@ class Commands(TyperGroup):
         except BrokenPipeError:
             raise
         except (QuizgenError, OSError) as error:
-            from quizgen.terminal.text import make_console, printable
+            from quizgen.render.characters import printable
+            from quizgen.terminal.text import make_console
 
             named = isinstance(error, OSError) and error.filename
             message = f"{error.filename}: {error.strerror}." if named else str(error)  # type: ignore[union-attr]

@@ -14,7 +14,7 @@ from dataclasses import dataclass
 from fractions import Fraction
 from functools import cached_property, lru_cache
 from pathlib import Path
-from typing import Protocol, Self, TypeVar
+from typing import Self
 
 from quizgen.bank import Bank
 from quizgen.course.deadline import Terms, with_extra_time
@@ -29,18 +29,7 @@ from quizgen.render.paper.content import part_label
 from quizgen.template import Template
 from quizgen.words import listed
 
-T = TypeVar("T")
 _PROBLEMS_KEPT = 256
-
-
-class Track(Protocol):
-    """Wraps long work, given its items and a label, as a progress bar does."""
-
-    def __call__(self, items: Sequence[T], label: str, /) -> Iterable[T]: ...
-
-
-def untracked(items: Sequence[T], label: str) -> Iterable[T]:
-    return items
 
 
 @dataclass(frozen=True)

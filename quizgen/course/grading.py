@@ -6,7 +6,8 @@ from collections.abc import Collection, Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 
-from quizgen.course.assignment import Assignment, Track, untracked
+from quizgen.batch import Track, untracked
+from quizgen.course.assignment import Assignment
 from quizgen.course.intake.origins import Origins
 from quizgen.course.intake.screening import Admitted, Fate, FileOutcome, Screening, Waiver
 from quizgen.course.intake.timing import TimeReader

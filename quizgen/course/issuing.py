@@ -8,7 +8,8 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 
 from quizgen.bank import Bank, load_bank
-from quizgen.course.assignment import Assignment, Track, open_assignment, untracked
+from quizgen.batch import Track, untracked
+from quizgen.course.assignment import Assignment, open_assignment
 from quizgen.course.enrolment import Dealer, enrol
 from quizgen.course.handout.folder import write_handout
 from quizgen.course.marks import change_at_length, record_rulings

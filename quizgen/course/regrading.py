@@ -9,9 +9,9 @@ from pathlib import Path
 
 from graders import Status
 from quizgen.bank import Bank, load_bank
-from quizgen.batch import spread
+from quizgen.batch import Track, spread, untracked
 from quizgen.course import people
-from quizgen.course.assignment import Assignment, Track, untracked
+from quizgen.course.assignment import Assignment
 from quizgen.course.handout.folder import write_handout
 from quizgen.course.marks import change_at_length, count_stale_late_marks, remark
 from quizgen.course.plan import Plan, Question, read_plan

@@ -5,7 +5,8 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from fractions import Fraction
 from typing import Literal
 
-from quizgen.course.assignment import Assignment, Track, untracked
+from quizgen.batch import Track, untracked
+from quizgen.course.assignment import Assignment
 from quizgen.course.roster.students import Student
 from quizgen.course.store import Marks, PartMark
 from quizgen.render.spreadsheets import Cell, csv_bytes, workbook_bytes

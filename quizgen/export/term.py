@@ -7,7 +7,8 @@ from fractions import Fraction
 from functools import cached_property
 from typing import Literal, NamedTuple
 
-from quizgen.course.assignment import Assignment, Track, untracked
+from quizgen.batch import Track, untracked
+from quizgen.course.assignment import Assignment
 from quizgen.course.enrolment import matched, updated
 from quizgen.course.roster.students import Directory, Person, Student
 from quizgen.errors import QuizgenError

@@ -1,14 +1,14 @@
 """Writes a set of papers to a folder, with what students get apart from what markers get."""
 
 import re
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from functools import lru_cache, partial
 from math import ceil
 from pathlib import Path
 from typing import Literal, NamedTuple, get_args
 
-from quizgen.batch import spread
+from quizgen.batch import Track, spread, untracked
 from quizgen.errors import QuizgenError
 from quizgen.files import check_private, replacing, write_file
 from quizgen.render.paper.content import PrintedPaper, SheetKind
@@ -82,9 +82,9 @@ def print_papers(
     format: FormatName = "pdf",
     size: PaperSize = "a4",
     solutions: bool = False,
-    track: Callable[[Sequence[_Job], str], Iterable[_Job]] = lambda jobs, label: jobs,
+    track: Track = untracked,
 ) -> Printed:
-    """`track` wraps each long pass, given its documents and a label."""
+    """Writes the papers, the key sheet and, if asked, the solutions into `folder`."""
     writer, students, markers = _writer(format, size), Path(folder, STUDENTS), Path(folder, MARKERS)
     _refuse_shared_folder(Path(folder))
     _refuse_other_papers(students / "papers", {*papers.codes, *papers.withdrawn_codes})

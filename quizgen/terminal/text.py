@@ -14,12 +14,10 @@ from rich.text import Text
 
 from quizgen.embedded.uris import PLOT, media_type_of
 from quizgen.render import markup, plain
-from quizgen.render.characters import printable, to_ascii
+from quizgen.render.characters import to_ascii
 from quizgen.render.maths.display import break_formula, display_lines
 from quizgen.render.maths.unicode import to_unicode
 from quizgen.terminal.layout import NO_BREAK, table_lines, wrap
-
-__all__ = ["make_console", "printable", "show"]
 
 _SPELL_OUT = "quizgen-spell-out"
 _DISPLAY_INDENT = 4

@@ -7,7 +7,8 @@ from one roster to another.
 from collections import Counter
 from collections.abc import Mapping, Sequence
 
-from quizgen.course.assignment import Assignment, Track, untracked
+from quizgen.batch import Track, untracked
+from quizgen.course.assignment import Assignment
 from quizgen.course.enrolment.dealing import Dealer
 from quizgen.course.enrolment.matching import identifiers_of, matched, updated
 from quizgen.course.roster.students import CANVAS, LOGIN, Directory, Person, Student, normalise

@@ -14,8 +14,8 @@ from itertools import count
 from string import ascii_uppercase
 from typing import NamedTuple
 
-from quizgen.batch import spread
-from quizgen.course.assignment import Assignment, Track, untracked
+from quizgen.batch import Track, spread, untracked
+from quizgen.course.assignment import Assignment
 from quizgen.course.roster.students import Student
 from quizgen.course.store import DealtVariant, PackedProblem
 from quizgen.problems.drawing.draw import Repeat, draw_problem

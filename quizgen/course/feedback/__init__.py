@@ -7,8 +7,8 @@ import re
 from collections.abc import Callable, Iterator
 from pathlib import Path
 
-from quizgen.batch import spread
-from quizgen.course.assignment import Assignment, Track, untracked
+from quizgen.batch import Track, spread, untracked
+from quizgen.course.assignment import Assignment
 from quizgen.course.feedback.content import Feedback, feedback_for
 from quizgen.course.feedback.withholding import solutions_to_withhold
 from quizgen.course.online import OnlineSitting, note_keys_shown

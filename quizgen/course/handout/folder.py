@@ -5,7 +5,8 @@ from fractions import Fraction
 from pathlib import Path
 
 from graders.compare import EXACT, tolerance_of
-from quizgen.course.assignment import Assignment, Track
+from quizgen.batch import Track
+from quizgen.course.assignment import Assignment
 from quizgen.course.handout.pack import (
     IMAGE_STAND_IN,
     VERSION,

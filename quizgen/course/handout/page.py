@@ -8,9 +8,8 @@ from importlib.resources import files
 from typing import TypeVar
 
 from graders import Rules
-from quizgen.batch import spread
+from quizgen.batch import Track, spread, untracked
 from quizgen.course.answer_file import AnswerFile
-from quizgen.course.assignment import Track, untracked
 from quizgen.course.handout.pack import (
     IMAGE_STAND_IN,
     TAG_LENGTH,

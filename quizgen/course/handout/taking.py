@@ -5,9 +5,10 @@ from pathlib import Path
 from graders import ReadError
 from quizgen.course.answer_file import AnswerFile, answer_file_name, read_answer_files, tidy_lines
 from quizgen.course.handout.pack import Pack, PackPart
-from quizgen.course.roster.inputs import decode, read_input
+from quizgen.course.roster.inputs import read_input
 from quizgen.errors import QuizgenError, located
 from quizgen.files import write_file
+from quizgen.text_files import decode
 from quizgen.words import one_line
 
 

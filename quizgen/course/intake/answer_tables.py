@@ -14,10 +14,11 @@ from quizgen.course.intake.timing import DAY_ZERO, TimeReader, Timing
 from quizgen.course.roster.columns import identifier_columns, identifier_in, person_columns
 from quizgen.course.roster.headings import ANSWER, PART, QUESTION, is_form_record, role_of
 from quizgen.course.roster.students import OTHER
-from quizgen.course.roster.tables import Row, Table
+from quizgen.course.roster.tables import Table
 from quizgen.course.roster.workbooks import DateCell, FormulaCell
 from quizgen.course.store import PartAnswer
 from quizgen.errors import QuizgenError
+from quizgen.text_files import TableRow
 from quizgen.words import one_line
 
 _AS_DATE = "may have been turned into a date by a spreadsheet"
@@ -113,7 +114,7 @@ class AnswerTable:
         both = (k for k, text in enumerate(header) if role_of(text) and self._labels.heading(text))
         return sorted(unknown.difference(used).union(both))
 
-    def _submission(self, row: Row, timing: Timing) -> Submission:
+    def _submission(self, row: TableRow, timing: Timing) -> Submission:
         """With no answers yet."""
         texts = (identifier_in(row[k]) for k in self._ids)
         # A form that records no account says "anonymous" in its place.
@@ -121,7 +122,7 @@ class AnswerTable:
         sender = next((text for text in identifiers if "@" in text), "")
         return Submission(f"{self._source}:{row.number}", identifiers, [], timing, sender)
 
-    def _pasted_in(self, row: Row, timing: Timing) -> Iterator[Submission]:
+    def _pasted_in(self, row: TableRow, timing: Timing) -> Iterator[Submission]:
         """A form may ask for the whole answer file in one box."""
         for cell in row:
             for file in submissions_in("", cell, self._labels) if "\n" in cell else ():
@@ -131,7 +132,7 @@ class AnswerTable:
                     file, source=own.source, identifiers=names, timing=timing, sender=own.sender
                 )
 
-    def _answers_in(self, row: Row, timing: Timing) -> Submission:
+    def _answers_in(self, row: TableRow, timing: Timing) -> Submission:
         table, found = self._table, self._submission(row, timing)
         question, part = (
             row[table.roles.index(role)].strip() if role in table.roles else ""
@@ -149,7 +150,7 @@ class AnswerTable:
                 found.extras.append(f"{table.header[k].strip() or f'column {k + 1}'}: {text}")
         return found
 
-    def _cell(self, row: Row, k: int) -> tuple[str, str]:
+    def _cell(self, row: TableRow, k: int) -> tuple[str, str]:
         """An answer's text, and why it may not be what was typed."""
         table = self._table
         if not table.spills(row):

@@ -4,8 +4,9 @@ import html
 import io
 import re
 
-from quizgen.course.roster.inputs import decode, if_damaged, open_zip
+from quizgen.course.roster.inputs import if_damaged, open_zip
 from quizgen.errors import QuizgenError
+from quizgen.text_files import decode
 
 # Private characters that stand for an asterisk that an editor took, and for other formatting.
 _STAR, _CHANGED = "\ue000", "\ue001"

@@ -8,8 +8,8 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from datetime import datetime
 
-from quizgen.batch import spread
-from quizgen.course.assignment import Assignment, Track, untracked
+from quizgen.batch import Track, spread, untracked
+from quizgen.course.assignment import Assignment
 from quizgen.course.deadline import Deadline
 from quizgen.course.marks.counting import due_for, in_order, is_stale, lateness
 from quizgen.course.marks.scoring import score

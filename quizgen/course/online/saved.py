@@ -12,7 +12,8 @@ from itertools import islice
 from math import inf
 from typing import Any
 
-from quizgen.course.assignment import Assignment, Track, untracked
+from quizgen.batch import Track, untracked
+from quizgen.course.assignment import Assignment
 from quizgen.course.marks.counting import counting_answers, in_order
 from quizgen.course.marks.recording import record_hand_ins
 from quizgen.course.marks.scoring import score

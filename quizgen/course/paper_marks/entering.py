@@ -6,7 +6,8 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 
-from quizgen.course.assignment import Assignment, Track, untracked
+from quizgen.batch import Track, untracked
+from quizgen.course.assignment import Assignment
 from quizgen.course.enrolment import Dealer
 from quizgen.course.intake.labels import Labels
 from quizgen.course.marks import record_rulings

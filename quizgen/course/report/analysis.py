@@ -4,13 +4,14 @@ import statistics
 from dataclasses import dataclass
 from typing import ClassVar
 
-from quizgen.course.assignment import Assignment, Track, untracked
+from quizgen.batch import Track, untracked
+from quizgen.course.assignment import Assignment
 from quizgen.course.report.copying import BorrowedKeys, Copying
 from quizgen.course.report.difficulty import Difficulty, PartCount
 from quizgen.course.report.fairness import Concern, Fairness
 from quizgen.course.report.mistakes import MistakeCount, Reteach
 from quizgen.course.report.responses import PartOutcome, responses_of
-from quizgen.course.report.unexplained import Unexplained, WrongAnswers
+from quizgen.course.report.unexplained import Unexplained, UnexplainedCount
 from quizgen.errors import QuizgenError
 from quizgen.words import counted
 
@@ -85,7 +86,7 @@ class Report:
 
 def class_report(assignment: Assignment, track: Track = untracked) -> Report:
     """What the class got wrong, by the marks as they are recorded."""
-    mistakes, parts, wrong, fairness = MistakeCount(), PartCount(), WrongAnswers(), Fairness()
+    mistakes, parts, wrong, fairness = MistakeCount(), PartCount(), UnexplainedCount(), Fairness()
     copying, scores, awaiting_review, has_answers = Copying(), [], 0, False
     with assignment.reading():
         plan, students = assignment.plan, assignment.students

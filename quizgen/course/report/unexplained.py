@@ -54,7 +54,7 @@ class _Wrong(NamedTuple):
     key: str
 
 
-class WrongAnswers:
+class UnexplainedCount:
     """Gathers the wrong answers that no mistake explains, and finds the common patterns."""
 
     def __init__(self) -> None:

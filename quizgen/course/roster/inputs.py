@@ -23,16 +23,6 @@ def read_input(path: Path) -> bytes:
     return content
 
 
-def decode(content: bytes) -> tuple[str, str]:
-    """The text, without any byte order mark, and its encoding."""
-    from bs4.dammit import UnicodeDammit
-
-    if not content:  # It would log that characters were lost.
-        return "", "utf-8"
-    found = UnicodeDammit(content, user_encodings=["utf-8", "windows-1252", "latin-1"])
-    return found.unicode_markup or "", found.original_encoding or "utf-8"
-
-
 def open_zip(file: Path | bytes) -> ZipFile:
     """Refuses a zip that was built to do harm."""
     archive = ZipFile(file if isinstance(file, Path) else io.BytesIO(file))

@@ -18,8 +18,9 @@ from quizgen.course.roster.columns import (
 from quizgen.course.roster.headings import IDENTIFIERS, LAST_NAME, NAME, SECTION
 from quizgen.course.roster.inputs import read_input
 from quizgen.course.roster.students import EMAIL, LOGIN, OTHER, Person, normalise
-from quizgen.course.roster.tables import SAMPLE_SIZE, Row, Table, read_tables
+from quizgen.course.roster.tables import SAMPLE_SIZE, Table, read_tables
 from quizgen.errors import QuizgenError, located
+from quizgen.text_files import TableRow
 from quizgen.words import one_line
 
 MAX_STUDENTS = 100_000
@@ -64,7 +65,7 @@ def sections_in(cells: Sequence[str], positions: Sequence[int]) -> tuple[str, ..
     return tuple(text for text in texts if text.lower() not in NOTHING)
 
 
-def _people_in(table: Table) -> Iterator[tuple[Row, Person]]:
+def _people_in(table: Table) -> Iterator[tuple[TableRow, Person]]:
     """A row that is no student's has no identifiers."""
     columns, titles = person_columns(table), _count_titles(table)
     if not columns.keys() & {*IDENTIFIERS, NAME, LAST_NAME}:
@@ -82,7 +83,7 @@ def _count_titles(table: Table) -> int:
     return count if count == sum(are_titles) < len(firsts) else 0
 
 
-def _checked(row: Row, columns: Mapping[str, int]) -> Person:
+def _checked(row: TableRow, columns: Mapping[str, int]) -> Person:
     person = person_in(row, columns)
     ids = list(person.identifiers.values())
     if max(map(len, [person.name, *ids])) > LONGEST_CELL:

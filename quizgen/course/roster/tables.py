@@ -4,30 +4,22 @@ import codecs
 import csv
 import io
 import re
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import islice
 from pathlib import Path
 
 from quizgen.course.roster.headings import header_position, known_headings, role_of
-from quizgen.course.roster.inputs import decode, read_input
+from quizgen.course.roster.inputs import read_input
 from quizgen.course.roster.workbooks import MAX_CELLS, read_sheets, workbook_format
 from quizgen.errors import QuizgenError
+from quizgen.text_files import ROWS_ABOVE_A_HEADER, TableRow, csv_rows, decode
 
 # What a column holds is judged from so many rows.
 SAMPLE_SIZE = 200
-_ROWS_ABOVE_A_HEADER = 30
 _MOST_COLUMNS = 2000
 _BYTE_ORDER_MARKS = (codecs.BOM_UTF8, codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)
-
-
-class Row(list[str]):
-    """The cells of a row, with its number in the file."""
-
-    def __init__(self, number: int, cells: Iterable[str]) -> None:
-        super().__init__(cells)
-        self.number = number
 
 
 @dataclass(frozen=True)
@@ -35,7 +27,7 @@ class Table:
     """A CSV file or one sheet of a workbook, as text."""
 
     # Each row below the header that holds anything. None is shorter than the header.
-    rows: Sequence[Row]
+    rows: Sequence[TableRow]
     # Empty where the file has none.
     header: Sequence[str] = ()
     # Follows the file's name in messages, as in " (sheet 2)". "" if the file has only one.
@@ -58,13 +50,13 @@ class Table:
         """The first `most` cells of a column, or all of them, without their padding."""
         return [row[k].strip() if k < len(row) else "" for row in self.rows[:most]]
 
-    def spills(self, row: Row) -> bool:
+    def spills(self, row: TableRow) -> bool:
         """Whether a row goes on past the header's last column."""
         return any(map(str.strip, row[len(self.header) :]))
 
     def headed_by(self, is_header: Callable[[Sequence[str]], bool]) -> "Table":
         """If no header was found, takes the first row of several cells that `is_header`."""
-        top = enumerate(() if self.header else self.rows[:_ROWS_ABOVE_A_HEADER])
+        top = enumerate(() if self.header else self.rows[:ROWS_ABOVE_A_HEADER])
         return self._headed_at(next((k for k, row in top if row[1:] and is_header(row)), None))
 
     def _headed_at(self, start: int | None) -> "Table":
@@ -78,7 +70,7 @@ class Table:
             )
         # Files that were joined end to end repeat their header.
         body = (row for row in self.rows[start + 1 :] if row != first)
-        rows = [Row(row.number, row + [""] * (width - len(row))) for row in body]
+        rows = [TableRow(row.number, row + [""] * (width - len(row))) for row in body]
         return replace(self, header=first[:width], rows=rows)
 
 
@@ -93,9 +85,11 @@ def read_tables(content: bytes, *, formulas: bool = False) -> list[Table]:
         return [_from_text(content)]
     tables, sheets = [], read_sheets(content, formulas)
     for number, sheet in enumerate(sheets, 1):
-        rows = [Row(n, cells) for n, cells in enumerate(sheet, 1) if any(map(str.strip, cells))]
+        rows = [
+            TableRow(n, cells) for n, cells in enumerate(sheet, 1) if any(map(str.strip, cells))
+        ]
         table = Table(rows, sheet=f" (sheet {number})" if len(sheets) > 1 else "")
-        tables.append(table._headed_at(header_position(rows[:_ROWS_ABOVE_A_HEADER])))
+        tables.append(table._headed_at(header_position(rows[:ROWS_ABOVE_A_HEADER])))
     return tables
 
 
@@ -110,27 +104,11 @@ def _from_text(content: bytes) -> Table:
     text = re.sub(r'(?m)^(```\w*|\A"?sep=."?)(?=[\r\n]|\Z)', "", text)
     delimiter = max(",;\t|:", key=lambda candidate: _separator_fit(text[:100_000], candidate))
     lines = list(io.StringIO(text, newline=""))
-    rows = list(_split(lines, delimiter))
-    start = header_position(rows[:_ROWS_ABOVE_A_HEADER])
+    rows = list(csv_rows(text, delimiter))
+    start = header_position(rows[:ROWS_ABOVE_A_HEADER])
     line = "" if start is None else lines[rows[start].number - 1]
     mark = next(filter(content.startswith, _BYTE_ORDER_MARKS), b"")
     return Table(rows, (), "", delimiter, line, encoding, mark)._headed_at(start)
-
-
-def _split(lines: Sequence[str], delimiter: str) -> Iterator[Row]:
-    reader = csv.reader(lines, delimiter=delimiter)
-    number = 1
-    try:
-        for cells in reader:
-            # A quote left open swallows the rows below it, and the line end of the last.
-            last = cells[-1] if cells else ""
-            if last.endswith(("\n", "\r")) and delimiter in last.partition("\n")[2]:
-                raise QuizgenError(f"Line {number}: a quote is opened and never closed.")
-            if any(map(str.strip, cells)):
-                yield Row(number, cells)
-            number = reader.line_num + 1
-    except csv.Error as error:
-        raise QuizgenError(f"Line {number}: {error}. Is a quote left open?") from None
 
 
 def _separator_fit(top: str, delimiter: str) -> tuple[int, ...]:
@@ -139,7 +117,7 @@ def _separator_fit(top: str, delimiter: str) -> tuple[int, ...]:
     A general sniffer is misled by the commas in answers such as 1.2, 3.4 and in "Lee, Ann".
     """
     reader = csv.reader(io.StringIO(top, newline=""), delimiter=delimiter)
-    rows = list(islice(filter(None, reader), _ROWS_ABOVE_A_HEADER))
+    rows = list(islice(filter(None, reader), ROWS_ABOVE_A_HEADER))
     known, widths = max(map(known_headings, rows), default=0), set(map(len, rows))
     # Moodle offers colons, but so do times and answer files.
     if delimiter == ":" and known < 2 and (len(widths) != 1 or min(widths) < 4):

@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Literal
 
-from quizgen.course.assignment import Track, untracked
+from quizgen.batch import Track, untracked
 from quizgen.errors import QuizgenError, suggestion
 from quizgen.export.pools import canvas, moodle
 from quizgen.export.pools.variants import Pool, draw_pool

@@ -10,8 +10,7 @@ from fractions import Fraction
 from math import ceil
 from typing import IO, NamedTuple
 
-from quizgen.batch import spread
-from quizgen.course.assignment import Track
+from quizgen.batch import Track, spread
 from quizgen.export.pools.draws import PoolDraw
 from quizgen.export.pools.items import PoolItem, Unmarkable
 from quizgen.export.pools.numbers import BoxLimits

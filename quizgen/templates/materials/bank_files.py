@@ -7,6 +7,7 @@ from pathlib import Path
 
 from quizgen.errors import QuizgenError, suggestion
 from quizgen.templates.folder import FILE
+from quizgen.text_files import decode
 
 
 class NotFrozen(QuizgenError):
@@ -64,9 +65,7 @@ def said_of(name: str, error: QuizgenError) -> str:
 
 
 def text_in(content: bytes) -> str:
-    from bs4.dammit import UnicodeDammit
-
-    text = UnicodeDammit(content, user_encodings=["utf-8", "windows-1252"]).unicode_markup or ""
+    text, _ = decode(content)
     if "\0" in text or content.startswith(b"PK\3\4"):
         raise QuizgenError("is not plain text. Save it as CSV")
     return text

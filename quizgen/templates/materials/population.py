@@ -1,7 +1,5 @@
 """Reads the columns that a template samples from a CSV file, as spreadsheets really save one."""
 
-import csv
-import io
 import re
 import unicodedata
 from collections import Counter
@@ -11,16 +9,16 @@ from itertools import islice
 
 from quizgen.errors import QuizgenError, suggestion
 from quizgen.templates.materials.compiled import Levels
+from quizgen.text_files import ROWS_ABOVE_A_HEADER, OpenQuote, TableRow, csv_rows
+from quizgen.words import one_line
 
 MOST_LEVELS = 30
-_ROWS_ABOVE_A_HEADER = 30
 _MISSING = frozenset({"", "na", "n/a", "#n/a", "nan", "null", "."})
 _NUMBER = re.compile(r"[-+]?(\d{1,15}([.,]\d{0,20})?|[.,]\d{1,20})([eE][-+]?\d{1,2})?")
 _LIKE_A_NUMBER = re.compile(r"\W*\d")
 _LIKE_THOUSANDS = re.compile(r"[-+]?[1-9]\d{0,2}[.,]\d{3}")
 _TOTAL = re.compile(r"(?i)(grand )?totals?:?|sum|average|mean")
 
-Row = tuple[int, list[str]]
 Cells = Sequence[tuple[int, str]]
 
 
@@ -38,22 +36,22 @@ def read_columns(
         if keys.count(folded(heading)) > 1:
             raise QuizgenError(f'has two columns headed "{heading}"')
     places = [keys.index(folded(heading)) for heading in headings.values()]
-    complete: list[Row] = []
-    for number, cells in rows:
-        if any(cells[len(header) :]):
-            raise QuizgenError(f"has more cells in line {number} than in its header")
-        wanted = [cells[k] if k < len(cells) else "" for k in places]
-        if cells != header and _MISSING.isdisjoint(map(str.lower, wanted)):
-            complete.append((number, wanted))
+    complete = []
+    for row in rows:
+        if any(row[len(header) :]):
+            raise QuizgenError(f"has more cells in line {row.number} than in its header")
+        wanted = TableRow(row.number, (row[k] if k < len(row) else "" for k in places))
+        if row != header and _MISSING.isdisjoint(map(str.lower, wanted)):
+            complete.append(wanted)
     if not complete:
         raise QuizgenError("has no row with a value in each of these columns")
-    labels = [next(filter(None, cells)) for _, cells in rows]
+    labels = [next(filter(None, row)) for row in rows]
     is_total = _TOTAL.fullmatch(labels[-1]) and labels.count(labels[-1]) == 1
-    if is_total and complete[-1][0] == rows[-1][0]:
-        raise QuizgenError(f'ends with a row for "{labels[-1]}". Delete line {rows[-1][0]}')
+    if is_total and complete[-1].number == rows[-1].number:
+        raise QuizgenError(f'ends with a row for "{labels[-1]}". Delete line {rows[-1].number}')
     columns, levels = {}, {}
     for k, (name, heading) in enumerate(headings.items()):
-        column = [(number, wanted[k]) for number, wanted in complete]
+        column = [(row.number, row[k]) for row in complete]
         known = {folded(label) for label in declared.get(name, {}).values()}
         numeric = sum(bool(_LIKE_A_NUMBER.match(cell)) for _, cell in column)
         if folded(column[0][1]) not in known and 2 * numeric >= len(column):
@@ -66,10 +64,10 @@ def read_columns(
 
 def folded(text: str) -> str:
     """The same for any spelling of a word, and in alphabetical order."""
-    return " ".join(unicodedata.normalize("NFKD", text).split()).casefold().rstrip(".")
+    return one_line(unicodedata.normalize("NFKD", text)).casefold().rstrip(".")
 
 
-def _table(text: str, headings: list[str]) -> tuple[str, list[str], list[Row]]:
+def _table(text: str, headings: list[str]) -> tuple[str, list[str], list[TableRow]]:
     """The separator is the one under which a row near the top holds the headings."""
     wanted, nearest = set(map(folded, headings)), list[str]()
 
@@ -80,10 +78,10 @@ def _table(text: str, headings: list[str]) -> tuple[str, list[str], list[Row]]:
     # With a single column, no comma is a separator.
     for delimiter in ";\t|,":
         try:
-            top = list(islice(_rows(text, delimiter), _ROWS_ABOVE_A_HEADER))
+            top = list(islice(_rows(text, delimiter), ROWS_ABOVE_A_HEADER))
         except QuizgenError:
             continue
-        for position, (_, cells) in enumerate(top):
+        for position, cells in enumerate(top):
             if fit(cells) > fit(nearest):
                 nearest, best = cells, (delimiter, position)
     if best is None:
@@ -96,19 +94,12 @@ def _table(text: str, headings: list[str]) -> tuple[str, list[str], list[Row]]:
     return best[0], nearest, list(_rows(text, best[0]))[best[1] + 1 :]
 
 
-def _rows(text: str, delimiter: str) -> Iterator[Row]:
-    lines = io.StringIO(text, newline="")
-    reader = csv.reader(lines, delimiter=delimiter, skipinitialspace=True)
-    start = 1
+def _rows(text: str, delimiter: str) -> Iterator[TableRow]:
     try:
-        for cells in reader:
-            if cells and cells[-1].endswith(("\n", "\r")) and cells[-1].count(delimiter) > 1:
-                raise csv.Error
-            if any(map(str.strip, cells)):
-                yield start, [cell.strip().replace("−", "-") for cell in cells]
-            start = reader.line_num + 1
-    except csv.Error:
-        raise QuizgenError(f"has a quote in line {start} that is never closed") from None
+        for row in csv_rows(text, delimiter, padded=True):
+            yield TableRow(row.number, (cell.strip().replace("−", "-") for cell in row))
+    except OpenQuote as quote:
+        raise QuizgenError(f"has a quote in line {quote.line} that is never closed") from None
 
 
 def _numerals(column: Cells, heading: str, delimiter: str) -> tuple[str, ...]:
@@ -135,7 +126,7 @@ def _numeral(cell: str) -> str:
 
 def _levels(column: Cells, heading: str) -> Levels:
     """In alphabetical order, as R has them, and each as it is most often spelt."""
-    spellings = Counter(" ".join(cell.split()) for _, cell in column).most_common()
+    spellings = Counter(one_line(cell) for _, cell in column).most_common()
     labels = {folded(label): label for label, _ in reversed(spellings)}
     if len(labels) > MOST_LEVELS:
         raise QuizgenError(

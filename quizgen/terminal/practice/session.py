@@ -8,8 +8,9 @@ from rich.console import Console
 
 from quizgen.practice.session import Session
 from quizgen.practice.tutor import Tutor
+from quizgen.render.characters import printable
 from quizgen.terminal.problem_view import show_messages
-from quizgen.terminal.text import make_console, printable, show
+from quizgen.terminal.text import make_console, show
 
 _LONGEST_ECHO = 200
 

@@ -118,12 +118,12 @@ def test_an_extension_lets_in_one_who_was_shown_no_key(course):
         assert desk.at(None).phase == "open"
 
 
-def test_a_regrade_can_reopen_the_whole_class(issued):
+def test_a_regrade_can_reopen_the_whole_class(issued, cli):
     with issued.open() as quiz:
         desk = Desk(quiz)
         answering.finish(quiz, desk.student)
-        for apply, phase in ((False, "closed"), (True, "open")):
-            assert "taken again" in regrade(quiz, reopen=True, apply=apply).corrections[0]
+        for apply, phase in (((), "closed"), (("--apply",), "open")):
+            assert "taken again" in cli("regrade", "quiz", "--reopen", *apply).output
             assert desk.at(None).phase == phase
 
 
