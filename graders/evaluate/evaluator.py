@@ -294,7 +294,7 @@ class Evaluator(ABC, Generic[S]):
     def _some_entries(self, value: Held[S]) -> Iterator[float]:
         """A number, all of a short vector, or a sample of a long one."""
         if isinstance(value, DataArray):
-            yield from value.floats.flat[:: value.floats.size // MOST_LISTED].tolist()
+            yield from value.floats.flat[:: max(1, value.floats.size // MOST_LISTED)].tolist()
         elif isinstance(value, list):
             for entry in value[:: max(1, len(value) // MOST_LISTED)]:
                 yield from self._some_entries(entry)
