@@ -8,6 +8,8 @@ draw:
   y: each(integer(max(0, ceil(mu[i]) - 4), ceil(mu[i]) + 3), i, 1, n)
 require:
   - deviance > 1 and sum(y != mu and y > 0) >= 2
+  # Otherwise dropping the residuals and dropping the zero rows would give the same answer.
+  - sum((y - mu)*(y > 0)) != 0
 steps:
   log_terms: xlogy(y, y/mu)
   gaps: log_terms - (y - mu)

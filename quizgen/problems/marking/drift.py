@@ -80,7 +80,7 @@ class SameRoute(Balls):
 
 
 class AnyRoute(SameRoute):
-    """For one who takes a like route, on which each rounding may go either way."""
+    """For one who takes a similar route, on which each rounding may go either way."""
 
     def widened(self, band: Band) -> Band:
         low, high = band

@@ -14,13 +14,14 @@ from quizgen.templates.model import Step
 # cancel, the worst case is far wider, and would take in wrong methods and guesses.
 _CAPS = {AnyRoute: 0.025, SameRoute: 0.06}
 _CAP_ON_FEWER_DIGITS = 0.05
-_MARGINS_FROM_AN_END = 12
+_MOST_MARGINS_FROM_AN_END = 12
 _WIDEST = max(*_CAPS.values(), _CAP_ON_FEWER_DIGITS)
 
 
 class Standing(IntEnum):
     """Where a mistake's value stands beside the key, from the furthest to the nearest."""
 
+    # The mistake leads to nothing that could be typed, such as the log of a negative number.
     NO_VALUE = 0
     APART = 1
     NEAR_MISS = 2
@@ -29,7 +30,7 @@ class Standing(IntEnum):
 
 
 class NearKey:
-    """The neighbourhood of a key that is a number or a vector."""
+    """A key that is a number or a vector, with the values that are right or a near miss for it."""
 
     def __init__(
         self,
@@ -48,11 +49,6 @@ class NearKey:
     def rounding(self) -> Rounding:
         return Rounding.asked_by(self.tolerance)
 
-    @cached_property
-    def _drifts(self) -> list[tuple[float, list[Band]]]:
-        drift = self._values.drift
-        return [(cap, drift(self._step, route, self.rounding)) for route, cap in _CAPS.items()]
-
     def is_right(self, position: int, value: float, slack: float = 0) -> bool:
         """Whether a decimal within `slack` of `value` is right for that entry."""
         key = self.key[position]
@@ -66,16 +62,24 @@ class NearKey:
         size, gap = self._width or abs(key), abs(value - key) - slack
         if self.tolerance.kind == "exact" or gap > _WIDEST * size:
             return False
-        shorter = Band.around(self.rounding.with_more(-1).of(key), 0)
-        if _within(shorter, key, _CAP_ON_FEWER_DIGITS * size).reaches(value, slack):
+
+        def reaches(band: Band, cap: float) -> bool:
+            return Band(max(band.low, key - cap), min(band.high, key + cap)).reaches(value, slack)
+
+        shorter = self.rounding.with_more(-1).of(key)
+        if reaches(Band(shorter, shorter), _CAP_ON_FEWER_DIGITS * size):
             return True
-        size = self._width / 2 or size
-        # An interval is asked in places, but its factor and its standard error keep figures.
-        reach = min(_CAPS[AnyRoute] * size, _MARGINS_FROM_AN_END * margin_of(self.tolerance, key))
-        if self._width and gap <= reach + self.rounding.unit(key) / 2:
-            return True
-        drifts = (_within(bands[position], key, cap * size) for cap, bands in self._drifts)
-        return any(band.reaches(value, slack) for band in drifts)
+        if self._width:
+            size = self._width / 2
+            # Its ends are asked in places, but a student rounds its factor and its standard error
+            # to figures, which moves them further.
+            most = _MOST_MARGINS_FROM_AN_END * margin_of(self.tolerance, key)
+            if gap <= min(_CAPS[AnyRoute] * size, most) + self.rounding.unit(key) / 2:
+                return True
+        return any(
+            reaches(self._values.drift(self._step, route, self.rounding)[position], cap * size)
+            for route, cap in _CAPS.items()
+        )
 
     def standing_of(self, wrong: Sequence[float], positions: Sequence[int]) -> Standing:
         """How a wrong method would be marked at best, for a student who rounds as is allowed."""
@@ -94,7 +98,3 @@ class NearKey:
         if typed.approximate and not (is_count and self.tolerance.kind == "default"):
             return self.is_near(position, typed.value)
         return are_same(typed.value, self.key[position])
-
-
-def _within(band: Band, key: float, reach: float) -> Band:
-    return Band(max(band.low, key - reach), min(band.high, key + reach))

@@ -189,7 +189,7 @@ class TypedAnswer:
             most = max(most, margin_of(DEFAULT, value))
         return min(most, typed.half_unit or most)
 
-    @property
+    @cached_property
     def _is_copied_from_software(self) -> bool:
         """Whether a vector has digits enough to name a method, though one entry is like 0.0008."""
         is_long = len(self.entries) > 1 and _has_many_figures(self.entries)

@@ -49,6 +49,7 @@ class StepValues:
         self._sheets: dict[object, Worksheet[Real]] = {}
         self._quantities: dict[Step, Quantity] = {}
         self._floats: dict[Step, list[float]] = {}
+        self._drifts: dict[tuple[Step, type[SameRoute], Rounding], list[Band]] = {}
 
     @cached_property
     def exact(self) -> ExactWorksheet:
@@ -98,17 +99,15 @@ class StepValues:
 
     def floats(self, step: Step) -> list[float]:
         if step not in self._floats:
-            held = (
-                None
-                if step.symbolic
-                else with_enough_precision(lambda bits: self.in_balls(bits).held(step))
-            )
-            self._floats[step] = (
-                held.floats.ravel().tolist()
-                if isinstance(held, DataArray)
-                else floats_of(self.quantity(step))
-            )
+            self._floats[step] = self._column(step) or floats_of(self.quantity(step))
         return self._floats[step]
+
+    def _column(self, step: Step) -> list[float]:
+        """The value if it is a long column of data, which is in floats already."""
+        if step.symbolic:
+            return []
+        held = with_enough_precision(lambda precision: self.in_balls(precision).held(step))
+        return held.floats.ravel().tolist() if isinstance(held, DataArray) else []
 
     def defined(self, steps: Iterable[Step]) -> list[Step]:
         """The steps that have `floats`."""
@@ -121,6 +120,11 @@ class StepValues:
 
     def drift(self, step: Step, route: type[SameRoute], rounding: Rounding) -> list[Band]:
         """For each entry, the values that rounding on the way can lead to."""
+        if (step, route, rounding) not in self._drifts:
+            self._drifts[step, route, rounding] = self._bands(step, route, rounding)
+        return self._drifts[step, route, rounding]
+
+    def _bands(self, step: Step, route: type[SameRoute], rounding: Rounding) -> list[Band]:
         if (route, rounding) not in self._sheets:
             self._sheets[route, rounding] = self._sheet(route(self.budget, rounding), {})
         sheet = self._sheets[route, rounding]
