@@ -11,6 +11,8 @@ draw:
   y: each(max(0, ceil(mu[i]) + pick(-1, 1)*integer(1, min(3, ceil(mu[i]/3)))), i, 1, n)
 require:
   - all(score != 0) and all(0 < abs(move) <= 3/2) and all(abs(updated) > 0.05)
+  # Anyone might write a score of 1 and -1, so a slip in it could not be told from a guess.
+  - max(abs(score)) > 1
 steps:
   score: transpose(X) @ (y - mu)
   information: transpose(X) @ (mu*X)
