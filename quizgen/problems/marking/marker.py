@@ -47,9 +47,8 @@ class Marker:
         if not text.strip():
             return MarkedPart(PartResult(Status.INVALID, _NOTHING, part.points, _BLANK, blank=True))
         verdict = part.check(text)
-        result = PartResult(
-            verdict.status, part.points if verdict else _NOTHING, part.points, verdict
-        )
+        points = part.points if verdict else _NOTHING
+        result = PartResult(verdict.status, points, part.points, verdict)
         is_wrong = verdict.status == Status.INCORRECT
         if is_wrong and part.options:
             return WrongOptions(part, EarlierAnswers(self.sheet, asked), result).marked()

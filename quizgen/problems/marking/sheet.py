@@ -86,10 +86,12 @@ class Sheet:
         # What a size alone gives, such as degrees of freedom, shows no work on other drawn values.
         sizes = self.template.drawn_sizes
         ignored = set() if drawn <= sizes else sizes
-        follows_a_guess, digits = any(self.marked[id].may_be_guess for id in follows), 0
+        follows_a_guess = any(self.marked[id].may_be_guess for id in follows)
+        digits = 0
         for id, marked in self.marked.items():
             if id not in self.shown and self._draws_behind(id) - ignored:
-                digits += max(0, marked.evidence.digits - (follows_a_guess and marked.may_be_luck))
+                doubted = 1 if follows_a_guess and marked.may_be_luck else 0
+                digits += max(0, marked.evidence.digits - doubted)
                 if digits >= ENOUGH_DIGITS:
                     return True
         return False
