@@ -67,6 +67,20 @@ def test_links_lead_somewhere(page):
             assert anchor in slugs
 
 
+@pytest.mark.parametrize("page", ["CONTRIBUTING.md", "docs/architecture.md"])
+def test_the_code_that_a_page_for_maintainers_names_exists(page):
+    sources = [path for top in ("graders", "quizgen") for path in (ROOT / top).rglob("*.py")]
+    code = "\n".join(path.read_text("utf-8") for path in sources)
+    words = {*re.findall(r"\w+", code), *(path.stem for path in sources)}
+    for name in re.findall(r"`([\w./]+)`", (ROOT / page).read_text("utf-8")):
+        if name.endswith(".py"):
+            assert any(path.as_posix().endswith(f"/{name}") for path in sources), name
+        elif name.startswith(("graders/", "quizgen/", "tests/")):
+            assert (ROOT / name).exists(), name
+        elif re.fullmatch(r"[A-Z_][\w.]*|[a-z]+_\w+", name):
+            assert words.issuperset(name.split(".")), name
+
+
 def test_the_tutorial_shows_the_example_that_is_kept():
     example = (ROOT / "examples/templates/waiting-times.yaml").read_text("utf-8")
     assert example in (ROOT / "docs/templates.md").read_text("utf-8")
