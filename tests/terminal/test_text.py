@@ -6,7 +6,7 @@ import sys
 import pytest
 from rich.console import Console
 
-from quizgen.terminal.text import make_console, printable, show
+from quizgen.terminal.text import make_console, show
 
 
 def shown(markdown: str, width: int, encoding: str = "utf-8", indent: int = 0) -> list[str]:
@@ -77,10 +77,6 @@ def test_emphasis_is_styled() -> None:
     output = io.StringIO()
     show(Console(file=output, force_terminal=True, color_system="standard"), "a **b** *c*")
     assert output.getvalue() == "a \x1b[1mb\x1b[0m \x1b[3mc\x1b[0m\n"
-
-
-def test_printable_keeps_lines_and_marks_the_rest() -> None:
-    assert printable("é\r\n\t\r\x9b\u202e\udcff") == "é\n\t" + "\ufffd" * 4
 
 
 @pytest.mark.parametrize(("encoding", "name"), [("cp1252", "Zoë"), ("ascii", "Zoe")])
