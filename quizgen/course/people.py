@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import replace
+from math import inf
 
 from quizgen.course.assignment import Assignment
 from quizgen.course.deadline import Terms, with_extra_time
@@ -11,6 +12,7 @@ from quizgen.course.online import keep, sitting_of
 from quizgen.course.roster.students import Student
 from quizgen.course.store import Ruling
 from quizgen.errors import QuizgenError
+from quizgen.words import listed
 
 
 def set_due(
@@ -71,7 +73,7 @@ def reopen(assignment: Assignment, student: Student | str) -> str:
     """Takes a student's answers again, though they have seen their keys. Says where they stand."""
     with assignment.changing():
         who = assignment.student(student)
-        sitting = keep(assignment, sitting_of(assignment, who), keys_shown=None)
+        sitting = keep(assignment, sitting_of(assignment, who), keys_shown=None, reopened=True)
     if sitting.phase == "closed" and sitting.record.started:
         return f"The time of {who} is up, so to answer again they need more of it too."
     return f"{who} may answer again."
@@ -82,6 +84,13 @@ def reopening_note(assignment: Assignment, student: Student) -> str:
     if not assignment.store.sitting(student).keys_shown:
         return ""
     return f"{student} may have seen their keys, so no new answer of theirs is taken."
+
+
+def shared_keys_note(assignment: Assignment, student: Student) -> str:
+    """For whoever gives a student more time: what classmates could tell them, or ""."""
+    if not (ids := assignment.store.questions_out(student, inf)):
+        return ""
+    return f"Keys that they share are already out, in: {listed(sorted(ids))}."
 
 
 @contextmanager

@@ -60,7 +60,8 @@ def feedback(
     ] = None,
 ) -> None:
     """Write each student a page with their marks, mistakes and worked solutions."""
-    from quizgen.course.feedback import FOLDER_NAME, feedback_text, withheld_note, write_feedback
+    from quizgen.course.feedback import FOLDER_NAME, feedback_text, write_feedback
+    from quizgen.course.feedback.withholding import withheld_note
     from quizgen.terminal.text import make_console, show
 
     if student and (out or zip_file):

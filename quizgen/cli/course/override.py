@@ -128,6 +128,8 @@ def override(
             told.append(people.reopen(assignment, who))
         elif has_times and (note := people.reopening_note(assignment, who)):
             told.append(f"{note} To let them answer again, add --reopen.")
+        elif has_times and (note := people.shared_keys_note(assignment, who)):
+            told.append(note)
         if late is not None:
             review.set_lateness(assignment, student, late, reason=reason)
             told.append(

@@ -9,7 +9,7 @@ from pathlib import Path
 
 from quizgen.batch import Track, spread, untracked
 from quizgen.course.assignment import Assignment
-from quizgen.course.feedback.content import Feedback, feedback_for
+from quizgen.course.feedback.content import Feedback, feedback_for, solved_questions
 from quizgen.course.feedback.withholding import solutions_to_withhold
 from quizgen.course.online import OnlineSitting, note_keys_shown
 from quizgen.course.roster.students import Student
@@ -17,7 +17,6 @@ from quizgen.errors import QuizgenError
 from quizgen.files import check_private, write_file
 from quizgen.render.html.environment import render
 from quizgen.render.markup import escape
-from quizgen.words import counted
 
 FOLDER_NAME = "feedback"
 _WINDOWS_DEVICE = re.compile(r"(con|prn|aux|nul|com\d|lpt\d)(?=\.|$)", re.IGNORECASE)
@@ -37,8 +36,8 @@ def feedback_of(
 def feedback_online(assignment: Assignment, sitting: OnlineSitting) -> Feedback | None:
     """What a server shows a student whose sitting has closed."""
     feedback = feedback_of(assignment, sitting.student, None if sitting.may_see_keys else False)
-    if feedback and feedback.has_keys and not sitting.record.keys_shown:
-        note_keys_shown(assignment, [sitting.student])
+    if feedback and feedback.solved:
+        note_keys_shown(assignment, sitting.student, feedback.solved)
     return feedback
 
 
@@ -83,31 +82,31 @@ def feedback_pages(
     form: Callable[[Feedback], str] = feedback_page,
     track: Track = untracked,
 ) -> Iterator[tuple[Student, str]]:
-    """Each student who has a mark, with their page. At its end it records who was given a key.
+    """Each student who has a mark, with their page. It first records who is given a key.
 
     Unless `solutions` is True, a question that somebody can still copy shows only its marks.
     False leaves out every key and worked solution.
     """
-    given_keys = []
     with assignment.reading():
         withheld = set() if solutions else solutions_to_withhold(assignment)
-
-        def page_of(student: Student) -> tuple[str, bool]:
-            if not (marks := assignment.marks_of(student)):
-                return "", False
-            shown = solutions is not False
-            feedback = feedback_for(assignment, marks, solutions=shown, withheld=withheld)
-            return form(feedback), feedback.has_keys
-
-        students = assignment.students
-        pages = spread(page_of, track(students, "Writing"), len(students))
-        for student, (page, has_keys) in zip(students, pages, strict=True):
-            given_keys += [student] if has_keys else []
-            if page:
-                yield student, page
+        marked = assignment.store.ids_marked()
+        students = [student for student in assignment.students if student.id in marked]
+    shown = solutions is not False
     # Nothing can be handed in to a read-only copy.
-    if given_keys and assignment.store.is_writable:
-        note_keys_shown(assignment, given_keys)
+    if shown and assignment.store.is_writable:
+        with assignment.changing():
+            for student in students:
+                if solved := solved_questions(assignment, student, withheld):
+                    note_keys_shown(assignment, student, solved)
+
+    def page_of(student: Student) -> str:
+        if not (marks := assignment.marks_of(student)):
+            return ""
+        return form(feedback_for(assignment, marks, solutions=shown, withheld=withheld))
+
+    with assignment.reading():
+        pages = spread(page_of, track(students, "Writing"), len(students))
+        yield from ((student, page) for student, page in zip(students, pages, strict=True) if page)
 
 
 def write_feedback(
@@ -119,6 +118,8 @@ def write_feedback(
 ) -> list[Path]:
     """A file for each of `feedback_pages`."""
     check_private(folder)
+    # A folder that cannot be made must stop this before any key is recorded as given.
+    folder.mkdir(parents=True, exist_ok=True)
     inputs, paths = {path.name: [path] for path in assignment.inputs}, []
     for student, page in feedback_pages(assignment, solutions=solutions, track=track):
         paths.append(path := folder / _file_name(student))
@@ -129,20 +130,6 @@ def write_feedback(
         for path in everyone.difference(paths):
             path.unlink(missing_ok=True)
     return paths
-
-
-def withheld_note(assignment: Assignment) -> str:
-    """Tells the instructor what feedback leaves out unless it is asked to, or is ""."""
-    with assignment.reading():
-        waiting = {id for id, _ in solutions_to_withhold(assignment)}
-        pages = waiting & assignment.store.ids_marked()
-    if not pages:
-        return ""
-    return (
-        f"Solutions are left out of {counted(len(pages), 'page')}, where the student is still at "
-        "work, or a classmate with the same key can still hand in. Run this again once they "
-        "cannot, or add --solutions."
-    )
 
 
 def _file_name(student: Student) -> str:

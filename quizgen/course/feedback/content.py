@@ -8,6 +8,7 @@ from typing import Literal, NamedTuple
 
 from graders import Status
 from quizgen.course.assignment import Assignment, Item
+from quizgen.course.roster.students import Student
 from quizgen.course.store import Marks, PartMark
 from quizgen.problems.marking.diagnosis import in_words
 from quizgen.problems.part import Part
@@ -22,7 +23,8 @@ Tone = Literal["right", "partly", "wrong", "pending", ""]
 _LONGEST_ANSWER = 4000
 _WITHHELD = (
     "*The solution and the comments on your answers are left out for now, because they would give "
-    "an answer away to somebody who can still hand in.*"
+    "an answer away to somebody who can still hand in. They follow once nobody can, or when your "
+    "instructor releases them.*"
 )
 
 
@@ -63,8 +65,14 @@ class Feedback(NamedTuple):
     is_final: bool
     notes: tuple[str, ...]
     questions: tuple[QuestionFeedback, ...]
-    # Whether any question shows its keys.
-    has_keys: bool
+    # The ids of the questions that show their keys.
+    solved: list[str]
+
+
+def solved_questions(
+    assignment: Assignment, student: Student, withheld: Collection[tuple[str, str]]
+) -> list[str]:
+    return [q.id for q in assignment.plan.questions if (student.id, q.id) not in withheld]
 
 
 def feedback_for(
@@ -93,9 +101,9 @@ def feedback_for(
     if any(part.on_paper for part in marks.parts):
         notes.append("Marks given on paper come with no answers, so read them beside your paper.")
     title, points = assignment.plan.title, _out_of(marks.points, marks.possible, is_final=True)
-    has_keys = solutions and not all(writer.is_withheld for writer in writers)
+    solved = solved_questions(assignment, marks.student, withheld) if solutions else []
     name = str(marks.student)
-    return Feedback(title, name, points, not waiting, tuple(notes), questions, has_keys)
+    return Feedback(title, name, points, not waiting, tuple(notes), questions, solved)
 
 
 @dataclass

@@ -1,6 +1,7 @@
 """Which questions show only their marks, since more would hand somebody an answer."""
 
 import time
+from collections.abc import Iterator
 from datetime import UTC, datetime
 from functools import cache
 from itertools import islice
@@ -9,6 +10,7 @@ from math import inf
 from quizgen.course.assignment import Assignment
 from quizgen.course.online import OnlineSitting, sitting_of
 from quizgen.course.roster.students import Student
+from quizgen.words import counted, listed
 
 
 def solutions_to_withhold(
@@ -19,42 +21,70 @@ def solutions_to_withhold(
     It waits while the student is answering online or has an extension, and while a classmate with
     the same key to any part can hand in. The question's other keys and mistakes lead to that one.
     """
+    waiting = (place for places, _ in _waits(assignment, student, now) for place in places)
+    return {place for place in waiting if not student or place[0] == student.id}
+
+
+def withheld_note(assignment: Assignment) -> str:
+    """Tells staff whom solutions wait for and how to release them, or is ""."""
+    waiting: set[str] = set()
+    awaited: set[str] = set()
+    with assignment.reading():
+        marked = assignment.store.ids_marked()
+        for places, working in _waits(assignment, None, None):
+            if ids := marked.intersection(id for id, _ in places):
+                waiting |= ids
+                awaited |= working
+    if not waiting:
+        return ""
+    return (
+        f"Solutions are left out of {counted(len(waiting), 'page')}, since they would give answers "
+        f"to those who can still hand in: {listed(sorted(awaited))}. To stop waiting for an absent "
+        "student, excuse them or override their total. To wait for nobody: quizgen feedback "
+        "FOLDER --solutions"
+    )
+
+
+def _waits(
+    assignment: Assignment, student: Student | None, now: datetime | None
+) -> Iterator[tuple[list[tuple[str, str]], set[str]]]:
+    """The student ids and question ids of solutions that wait, with the ids that they wait for."""
     now = now or datetime.fromtimestamp(time.time(), UTC)
     store, deadline = assignment.store, assignment.plan.deadline
     extensions, marked = store.extensions(), store.ids_marked()
     done = marked | {one.id for one in assignment.excused()}
     lateness = cache(lambda extension: deadline.periods_late(now, None, extension))
     is_worthless = cache(lambda late: deadline.penalty(late) == 1)
+    # With no late policy, a server takes nothing late. Only a class that uses files is waited for.
+    is_late_unexpected = not deadline.late and store.is_answered_online()
     limit = deadline.limit.total_seconds() if deadline.limit else inf
     # One query spares a page from reading the sittings of a whole class that has finished.
-    finished = cache(lambda: store.ids_finished(now.timestamp(), limit))
+    unfinished = cache(lambda: store.ids_unfinished(now.timestamp(), limit))
 
     @cache
     def is_answering(id: str) -> bool:
         who = store.student_by_id(id)
         return bool(who and _is_under_way(sitting_of(assignment, who, now.timestamp())))
 
-    def can_hand_in(id: str) -> bool:
+    def can_hand_in(id: str, is_out: bool) -> bool:
         """Anyone can until their deadline, and then whoever is not done, while it earns points."""
         late = lateness(extensions.get(id))
         if not late and (deadline.due or id in extensions):
             return True
-        if is_worthless(late):
+        # Once a key is out, to hide it again protects nothing, and `grade` holds late files.
+        if is_out or is_worthless(late) or (late and is_late_unexpected):
             return False
-        if id not in done:
-            return True
-        # A server takes late answers only under a late policy.
-        return bool(deadline.late or not late) and id not in finished() and is_answering(id)
+        return id not in done or (id in unfinished() and is_answering(id))
 
-    withheld = set()
-    for sharers in store.sharers(student):
-        ids = {id for id, _ in sharers}
-        # Of any two who are still working, each has a classmate who is.
-        working = set(islice(filter(can_hand_in, ids), 2)) if len(ids) > 1 else set()
-        withheld |= {(id, question) for id, question in sharers if working - {id}}
+    for tag, sharers in store.sharers(student).items():
+        if len(ids := {id for id, _ in sharers}) > 1:
+            is_out = store.is_out(tag)
+            found = (id for id in ids if can_hand_in(id, is_out))
+            # Of any two who are still working, each has a classmate who is.
+            if working := set(islice(found, 2 if student else None)):
+                yield [place for place in sharers if working != {place[0]}], working
     for id in filter(is_answering, [student.id] if student else marked):
-        withheld |= {(id, question.id) for question in assignment.plan.questions}
-    return {place for place in withheld if not student or place[0] == student.id}
+        yield [(id, question.id) for question in assignment.plan.questions], {id}
 
 
 def _is_under_way(sitting: OnlineSitting) -> bool:

@@ -14,7 +14,7 @@ from quizgen.course.intake.submissions import Submission, submissions_in
 from quizgen.course.intake.timing import Timing
 from quizgen.course.intake.uploaders import Uploaders, is_a_stranger
 from quizgen.course.intake.uploads import Upload
-from quizgen.course.online import came_after_sitting
+from quizgen.course.online import came_after_shared_key, came_after_sitting
 from quizgen.course.roster.students import Student
 from quizgen.course.roster.tables import read_tables
 from quizgen.course.roster.workbooks import workbook_format
@@ -211,13 +211,17 @@ class Screening:
             return (
                 f"It may be late. {origin.timing.doubt} To count it as on time: --accept untimed."
             )
-        if Waiver.AFTER_SITTING not in waived and came_after_sitting(
-            self._assignment, one.student, one.hand_in
+        for came_after, what in (
+            (came_after_sitting, "they could see their marks or keys"),
+            (came_after_shared_key, "a classmate was shown a key that they share"),
         ):
-            return (
-                "It came, or may have come, after they could see their marks or keys. To grade "
-                "it, give --accept after-sitting."
-            )
+            if Waiver.AFTER_SITTING not in waived and came_after(
+                self._assignment, one.student, one.hand_in
+            ):
+                return (
+                    f"It came, or may have come, after {what}. To grade it, give --accept "
+                    "after-sitting."
+                )
         return ""
 
 

@@ -31,6 +31,7 @@ from quizgen.course.online.saved import (
 )
 from quizgen.course.online.sitting import (
     OnlineSitting,
+    came_after_shared_key,
     came_after_sitting,
     field_name,
     mark_is_released,
@@ -43,6 +44,7 @@ __all__ = [
     "SittingClosed",
     "Typed",
     "attempts_left",
+    "came_after_shared_key",
     "came_after_sitting",
     "check",
     "field_name",

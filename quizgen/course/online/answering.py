@@ -148,18 +148,19 @@ def restart(assignment: Assignment, student: Student) -> None:
         keep(assignment, sitting_of(assignment, student), started=None)
 
 
-def note_keys_shown(assignment: Assignment, students: Iterable[Student]) -> None:
-    """Ends these students' sittings for good. One who is answering keeps the time that they had."""
+def note_keys_shown(assignment: Assignment, student: Student, questions: Iterable[str]) -> None:
+    """Ends a student's sitting for good. If they are answering, they keep the time they had."""
     with assignment.changing():
-        for student in students:
-            sitting = sitting_of(assignment, student)
-            moment = sitting.now
-            if sitting.phase == "open" and sitting.terms.time_limit:
-                moment = sitting.ends
-            elif sitting.phase == "open" and not sitting.is_past_due:
-                moment = sitting.late_from
-            if not sitting.record.keys_shown:
-                keep(assignment, sitting, keys_shown=moment)
+        sitting = sitting_of(assignment, student)
+        moment = sitting.now
+        if sitting.phase == "open" and sitting.terms.time_limit:
+            moment = sitting.ends
+        elif sitting.phase == "open" and not sitting.is_past_due:
+            moment = sitting.late_from
+        if not sitting.record.keys_shown:
+            keep(assignment, sitting, keys_shown=moment)
+        for question in questions:
+            assignment.store.give_out_keys(student, question, sitting.now)
 
 
 def check(

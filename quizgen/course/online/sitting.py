@@ -138,5 +138,19 @@ def came_after_sitting(assignment: Assignment, student: Student, hand_in: HandIn
     return keys_shown < inf and is_new
 
 
+def came_after_shared_key(assignment: Assignment, student: Student, hand_in: HandIn) -> bool:
+    """Whether a file that may be late has a new answer whose key a classmate had been shown."""
+    deadline = assignment.plan.deadline
+    if deadline.due and hand_in.marked_late is False:
+        return False
+    came = deadline.instant(hand_in.time) if hand_in.time else time.time()
+    if not (questions := assignment.store.questions_out(student, came)):
+        return False
+    sitting = sitting_of(assignment, student, came)
+    old = {answer for one in assignment.hand_ins(student) for answer in one.answers}
+    answered = {answer.question for answer in set(hand_in.answers) - old if answer.text}
+    return bool(questions & answered) and sitting.is_past_due and not sitting.record.reopened
+
+
 def field_name(question: str, part: str) -> str:
     return f"{question}.{part}"

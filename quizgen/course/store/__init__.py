@@ -6,7 +6,7 @@ Others use the names below. `quizgen.course.assignment` is the usual way in.
 from pathlib import Path
 
 from quizgen.course.store.migrations import MIGRATIONS
-from quizgen.course.store.problems import DealtVariant, PackedProblem, ProblemQueries
+from quizgen.course.store.problems import DealtVariant, PackedProblem, ProblemQueries, key_tags
 from quizgen.course.store.records import (
     MISPLACED,
     ONLINE,
@@ -50,6 +50,7 @@ __all__ = [
     "SittingRecord",
     "Store",
     "StudentFile",
+    "key_tags",
 ]
 
 

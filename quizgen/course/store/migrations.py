@@ -8,7 +8,7 @@ from sqlite3 import Connection
 from quizgen.bank import Bank
 from quizgen.course.deadline import Deadline
 from quizgen.course.store.file import compressed
-from quizgen.course.store.problems import PackedProblem
+from quizgen.course.store.problems import key_tags
 from quizgen.course.store.students import lookup_keys
 from quizgen.problems.problem import Problem
 from quizgen.template import Template
@@ -27,7 +27,7 @@ def _tag_keys(db: Connection) -> None:
         return Bank(dict(sources))[id]
 
     for variant, id, stored in db.execute("SELECT id, template, problem FROM variants"):
-        tags = PackedProblem.of(Problem.from_json(template(id), zlib.decompress(stored))).key_tags
+        tags = key_tags(Problem.from_json(template(id), zlib.decompress(stored)))
         db.executemany("INSERT INTO key_tags VALUES (?, ?)", [(variant, tag) for tag in tags])
 
 
@@ -105,6 +105,7 @@ _VERSION_2 = (
     "CREATE TABLE key_tags (variant INTEGER, tag BLOB, PRIMARY KEY (variant, tag)) WITHOUT ROWID",
     "CREATE INDEX variants_by_key ON key_tags (tag)",
     _tag_keys,
+    "CREATE TABLE keys_out (tag BLOB PRIMARY KEY, since REAL) WITHOUT ROWID",
     # Work and marks
     "CREATE TABLE hand_ins (id INTEGER PRIMARY KEY AUTOINCREMENT, student TEXT, digest TEXT,"
     " record TEXT, UNIQUE (student, digest))",

@@ -12,6 +12,8 @@ from quizgen.course.store.file import AssignmentFile, compressed
 from quizgen.problems.problem import Problem
 from quizgen.templates.compiled import CompiledTemplate, Condition
 
+_KEYS = "key_tags JOIN papers USING (variant)"
+
 
 class DealtVariant(NamedTuple):
     """A stored problem, without its texts and keys."""
@@ -28,15 +30,17 @@ class PackedProblem(NamedTuple):
 
     template: str
     content: bytes
-    # Two problems have one of these in common if a key of one answers that part of the other.
-    key_tags: set[bytes]
+    tags: set[bytes]
 
     @classmethod
     def of(cls, problem: Problem) -> Self:
-        id = problem.template.id
-        keys = (json.dumps([id, *key]).encode() for key in _keys_of(problem))
-        tags = {hashlib.sha256(key).digest()[:8] for key in keys}
-        return cls(id, compressed(problem.to_json()), tags)
+        return cls(problem.template.id, compressed(problem.to_json()), key_tags(problem))
+
+
+def key_tags(problem: Problem) -> set[bytes]:
+    """Two problems have one of these in common if a key of one answers that part of the other."""
+    keys = (json.dumps([problem.template.id, *key]).encode() for key in _keys_of(problem))
+    return {hashlib.sha256(key).digest()[:8] for key in keys}
 
 
 def _keys_of(problem: Problem) -> Iterator[tuple[str, object]]:
@@ -85,7 +89,7 @@ class ProblemQueries(AssignmentFile):
     def set_problem(self, variant: int, problem: PackedProblem) -> None:
         self._run("UPDATE variants SET problem = ? WHERE id = ?", problem.content, variant)
         self._run("DELETE FROM key_tags WHERE variant = ?", variant)
-        for tag in problem.key_tags:
+        for tag in problem.tags:
             self._run("INSERT INTO key_tags VALUES (?, ?)", variant, tag)
 
     def variants(self) -> list[DealtVariant]:
@@ -136,14 +140,27 @@ class ProblemQueries(AssignmentFile):
         self._run(f"UPDATE variants SET holders = holders - 1 WHERE id IN ({own})", student.id)
         self._run("DELETE FROM papers WHERE student = ?", student.id)
 
-    def sharers(self, student: Student | None) -> list[list[tuple[str, str]]]:
-        """For each key, or each of one student's, who has it and in which question."""
-        held = "FROM key_tags JOIN papers USING (variant)"
-        query = f"SELECT tag, student, question {held} JOIN students ON id = student"
+    def sharers(self, student: Student | None) -> dict[bytes, list[tuple[str, str]]]:
+        """By the tag of each key, or each of one student's, who has it and in which question."""
+        query = f"SELECT tag, student, question FROM {_KEYS} JOIN students ON id = student"
         query += " WHERE NOT withdrawn"
-        own = f" AND tag IN (SELECT tag {held} WHERE student = ?)"
+        own = f" AND tag IN (SELECT tag FROM {_KEYS} WHERE student = ?)"
         rows = self._rows(query + own, student.id) if student else self._rows(query)
         groups = defaultdict(list)
         for tag, id, question in rows:
             groups[tag].append((id, question))
-        return list(groups.values())
+        return groups
+
+    def give_out_keys(self, student: Student, question: str, now: float) -> None:
+        """Notes that a question's keys are known, and so to classmates who share one too."""
+        own = f"SELECT tag, ? FROM {_KEYS} WHERE student = ? AND question = ?"
+        self._run(f"INSERT OR IGNORE INTO keys_out {own}", now, student.id, question)
+
+    def is_out(self, tag: bytes) -> bool:
+        return bool(self._rows("SELECT 1 FROM keys_out WHERE tag = ?", tag))
+
+    def questions_out(self, student: Student, by: float) -> set[str]:
+        """Those of a student's questions that have a key which anyone had been shown by then."""
+        query = f"SELECT question FROM {_KEYS} JOIN keys_out USING (tag)"
+        rows = self._rows(f"{query} WHERE student = ? AND since <= ?", student.id, by)
+        return {question for (question,) in rows}

@@ -103,6 +103,8 @@ class SittingRecord:
     # When they pressed Finish, or were given feedback with a key. No later answer is taken,
     # whatever becomes of their deadline, until an instructor reopens the sitting.
     keys_shown: float | None = None
+    # Whether an instructor has let them answer, whatever keys are out.
+    reopened: bool = False
     # By the name of the field, QUESTION.PART.
     answers: Mapping[str, SavedAnswer] = field(default_factory=dict)
 

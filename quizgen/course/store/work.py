@@ -144,16 +144,24 @@ class WorkQueries(StudentQueries):
         row = student.id, mark_at, as_json(SittingRecord, record)
         self._run("REPLACE INTO sittings VALUES (?, ?, ?)", *row)
 
+    def is_answered_online(self) -> bool:
+        return bool(
+            self._rows("SELECT 1 FROM sittings WHERE json_extract(state, '$.started') LIMIT 1")
+        )
+
     def ids_to_mark(self, by: float) -> list[str]:
         query = "SELECT student FROM sittings WHERE mark_at <= ? ORDER BY mark_at"
         return [id for (id,) in self._rows(query, by)]
 
-    def ids_finished(self, now: float, limit: float) -> set[str]:
-        """Those who have seen their keys, or used a `limit` in seconds that has no extra time."""
+    def ids_unfinished(self, now: float, limit: float) -> set[str]:
+        """Of those with a sitting, all who have neither seen their keys nor used up their time.
+
+        `limit` is the class's, in seconds, and so says nothing of a student with extra time.
+        """
         query = (
-            "SELECT student FROM sittings WHERE json_extract(state, '$.keys_shown') <= ?"
+            "SELECT student FROM sittings WHERE (json_extract(state, '$.keys_shown') <= ?"
             " OR json_extract(state, '$.started') <= ?"
-            f" AND student NOT IN (SELECT student FROM ({_STANDING}))"
+            f" AND student NOT IN (SELECT student FROM ({_STANDING}))) IS NOT TRUE"
         )
         return {id for (id,) in self._rows(query, now, now - limit, "extra")}
 

@@ -28,7 +28,7 @@ from quizgen.web.lock import alone_among_processes
 from quizgen.web.pages.layout import fragment, message_page, page, wants_json
 from quizgen.web.pages.reading import reading_html
 from quizgen.web.pages.sheet import file_download
-from quizgen.web.withholding import withheld_templates
+from quizgen.web.withholding import note_practised, withheld_templates
 
 blueprint = Blueprint("practice", __name__, url_prefix="/practice")
 # A history holds one session of the browser's, which every tab and device shares.
@@ -156,6 +156,8 @@ def _asked(session: Session) -> object:
 
 
 def _said(session: Session, messages: Iterable[Message], echo: str = "") -> Markup:
+    if course := served_course():
+        note_practised(course, current_account(), session.attempt.problem)
     if not session.over and (rules := session.prompt.rules) and rules.options:
         # The form has the options, with their buttons.
         messages = [each for each in messages if each.role not in ("option", "instruction")]

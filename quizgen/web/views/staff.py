@@ -11,6 +11,7 @@ from flask.typing import ResponseReturnValue
 from quizgen.course import online, people, review
 from quizgen.course.assignment import Assignment
 from quizgen.course.feedback import feedback_of
+from quizgen.course.feedback.withholding import withheld_note
 from quizgen.course.online import field_name, sitting_of
 from quizgen.course.paper_marks.reading import points_in_cell
 from quizgen.course.roster.students import Student
@@ -62,6 +63,7 @@ def assignment(name: str) -> str:
         rows=rows,
         query={"find": wanted, "status": status, "from": last},
         has_more=len(found) > last,
+        trouble=withheld_note(assignment) if any(one.may_see_keys for one in sittings) else "",
     )
 
 
@@ -94,6 +96,7 @@ def _student_page(assignment: Assignment, student: Student, trouble: str = "") -
         sitting=sitting,
         feedback=feedback_of(assignment, student, True),
         why_closed=people.reopening_note(assignment, student),
+        keys_out=people.shared_keys_note(assignment, student),
         places=_places(assignment, student),
         link=account and public_url() + link_path(course, account),
         trouble=trouble,

@@ -8,13 +8,8 @@ from pathlib import Path
 import pytest
 from bs4 import BeautifulSoup
 
-from quizgen.course.feedback import (
-    feedback_of,
-    feedback_page,
-    feedback_text,
-    withheld_note,
-    write_feedback,
-)
+from quizgen.course.feedback import feedback_of, feedback_page, feedback_text, write_feedback
+from quizgen.course.feedback.withholding import withheld_note
 from quizgen.course.grading import grade
 from quizgen.course.report import class_report, report_page
 
@@ -50,10 +45,9 @@ def test_nothing_gives_away_a_key_until_all_who_share_it_have_handed_in(course):
         assert "1 of 2" in page and "left out for now" in page
         assert not any(text in page for text in GIVEAWAYS)
     with course.open() as quiz:
-        assert "left out of 2 pages" in withheld_note(quiz)
-    asked_for = pages(course, solutions=True)
+        assert re.search("left out of 2 pages.*hand in: s003\\. ", withheld_note(quiz))
     hand_in(course, "s003")
-    for page in (*asked_for, *pages(course)):
+    for page in pages(course):
         assert all(text in page for text in GIVEAWAYS) and "left out" not in page
     with course.open() as quiz:
         assert withheld_note(quiz) == ""

@@ -2,10 +2,15 @@ from datetime import UTC, datetime
 
 import pytest
 
-from quizgen.course.feedback import solutions_to_withhold
+from quizgen.course.feedback import (
+    feedback_of,
+    feedback_online,
+    feedback_pages,
+    solutions_to_withhold,
+)
 from quizgen.course.marks import set_extension
-from quizgen.course.online import start
-from quizgen.course.people import set_extra_time
+from quizgen.course.online import sitting_of, start
+from quizgen.course.people import reopen, set_due, set_extra_time
 from quizgen.course.regrading import regrade
 
 
@@ -90,3 +95,53 @@ def test_a_classmate_holds_back_a_solution_until_their_own_time_is_up(course):
         assert withheld(course, 21, "s001") and not withheld(course, 22, "s001")
         set_extra_time(quiz, "s002", "100%")
         assert withheld(course, 22, "s001") and not withheld(course, 23, "s001")
+
+
+PAST = "versions: 1\ndue: 2020-03-02 12:00\ntimezone: UTC\n"
+
+
+def fate(course, student, answer, when=None):
+    rows = [["student", "next", "Timestamp"], [student, answer, when]]
+    return course.fates(course.table([row if when else row[:2] for row in rows]))[0]
+
+
+@pytest.mark.parametrize(
+    ("late", "is_online", "waits"),
+    [("", True, False), ("", False, True), ("late: 20%", True, True)],
+)
+def test_nobody_waits_for_an_absentee_whom_the_server_has_shut_out(course, late, is_online, waits):
+    course.issue(PAST + late, "questions: [coin]")
+    fate(course, "s001", "3")
+    with course.open() as quiz:
+        if is_online:
+            start(quiz, quiz.student("s002"), datetime(2020, 3, 1, tzinfo=UTC).timestamp())
+        assert bool(solutions_to_withhold(quiz)) == waits
+
+
+def test_keys_that_were_released_stay_so_and_a_late_file_that_may_copy_them_is_held(course, cli):
+    course.issue(PAST + "late: 20%", "questions: [coin]")
+    fate(course, "s001", "3")
+    with course.open() as quiz:
+        # The record comes before the first page, which is as far as this run gets.
+        next(feedback_pages(quiz, solutions=True))
+        assert feedback_of(quiz, "s001").solved == ["coin"]
+    assert [fate(course, id, "4") for id in ("s001", "s002")] == ["held", "held"]
+    assert fate(course, "s002", "4", "2020-03-03 10:00") == "graded"
+    assert fate(course, "s002", "2") == "held"
+    assert "already out, in: coin" in cli("override", "quiz", "s003", "--due", "2099-01-01").output
+    assert fate(course, "s003", "4") == "graded"
+    with course.open() as quiz:
+        assert not feedback_of(quiz, "s001").solved
+        set_due(quiz, "s003", None)
+        reopen(quiz, "s003")
+    assert fate(course, "s003", "2") == "graded"
+
+
+def test_a_classmate_whose_own_page_had_no_key_cannot_resubmit_a_shared_one(course):
+    course.issue(PAST, "questions: [coin]", "login\ns001\ns002")
+    assert [fate(course, id, "3") for id in ("s001", "s002")] == ["graded", "graded"]
+    with course.open() as quiz:
+        list(feedback_pages(quiz, solutions=False))
+        assert fate(course, "s002", "4") == "graded"
+        assert feedback_online(quiz, sitting_of(quiz, quiz.student("s001"))).solved
+    assert fate(course, "s002", "2") == "held"

@@ -95,7 +95,7 @@ def test_no_extra_time_lets_in_one_who_has_seen_their_keys_until_it_is_reopened(
         if pressed_finish:
             answering.finish(quiz, desk.student)
         mark_saved_answers(quiz)
-        assert feedback_online(quiz, desk.at(None)).has_keys
+        assert feedback_online(quiz, desk.at(None)).solved
         course.edit("quiz.yaml", "2020-03-02", "2098-03-02")
         assert "1 student may have seen their keys" in cli("regrade", "quiz", "--apply").output
         for more in (("--due", "2099-01-01"), ("--extra-time", "5 hours")):
@@ -110,10 +110,11 @@ def test_no_extra_time_lets_in_one_who_has_seen_their_keys_until_it_is_reopened(
 def test_an_extension_lets_in_one_who_was_shown_no_key(course):
     course.issue(PAST + "versions: 1")
     with course.open() as quiz:
+        set_due(quiz, "s002", "2099-01-01")
         desk = Desk(quiz)
         desk.save({"add.sum": "1"}, datetime(2020, 3, 1, tzinfo=UTC).timestamp())
         mark_saved_answers(quiz)
-        assert not feedback_online(quiz, desk.at(None)).has_keys
+        assert not feedback_online(quiz, desk.at(None)).solved
         set_due(quiz, "s001", "2099-01-01")
         assert desk.at(None).phase == "open"
 
@@ -241,7 +242,7 @@ def test_a_file_is_known_to_have_come_after_the_marks_could_be_seen(course):
         sent += [HandIn("canvas", (), marked_late=late) for late in (False, True)]
         found = [came_after_sitting(quiz, desk.student, one) for one in sent]
         assert found == [False, True, False, True]
-        answering.note_keys_shown(quiz, [desk.student])
+        answering.note_keys_shown(quiz, desk.student, [])
         assert came_after_sitting(quiz, desk.student, sent[2])
 
 

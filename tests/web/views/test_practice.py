@@ -5,6 +5,7 @@ import re
 import pytest
 
 from quizgen.bank import Bank, load_bank
+from quizgen.course.online import sitting_of
 from quizgen.course.people import set_due
 from quizgen.practice.history import History
 from quizgen.web.app import create_app
@@ -104,3 +105,14 @@ def test_an_own_template_waits_for_a_classmate_who_has_the_same_key(site, wait):
     assert [overview.post(topic=id).status for id in ("kinds", "coin")] == [400, 200]
     wait(2 * 86400)
     assert overview.post(topic="kinds").status == 200
+
+
+@pytest.mark.parametrize(("topic", "phase"), [("kinds", "closed"), ("add", "ready")])
+def test_one_who_met_a_key_of_their_own_in_practice_has_seen_it(site, topic, phase):
+    site.course.bank = load_bank(site.bank)
+    site.app = create_app(site.course)
+    site.issue(f"due: {in_days(-1)}", "questions: [kinds, add]", roster="login\ns001\n")
+    assert site.enter("s001").follow("Practice").post(topic=topic).status == 200
+    with site.open() as quiz:
+        set_due(quiz, "s001", in_days(1))
+        assert sitting_of(quiz, quiz.student("s001")).phase == phase
