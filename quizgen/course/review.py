@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 from fractions import Fraction
 
 from quizgen.course.assignment import Assignment
-from quizgen.course.marks import record_rulings
+from quizgen.course.marks import points_in, record_rulings
 from quizgen.course.roster.students import Student
 from quizgen.course.store import Marks, PartMark, Ruling, StudentFile
 from quizgen.errors import QuizgenError
@@ -127,7 +127,7 @@ def _same_part(marks: Marks, case: Case) -> PartMark:
 def override(
     assignment: Assignment,
     student: str,
-    points: Fraction | None,
+    points: Fraction | str | None,
     *,
     reason: str,
     question: str = "",
@@ -137,6 +137,7 @@ def override(
 
     No late penalty is taken from them. A part or a question keeps its share if it is reweighted.
     They are named by their ids, or as on the paper. A question's parts keep their own verdicts.
+    Text is read as a marker means it, so "8/10" is 8 where there are 10 points.
     """
     with assignment.changing():
         who, possible = assignment.student(student), assignment.plan.points
@@ -152,6 +153,8 @@ def override(
             if undone := [replace(r, value=None) for r in _overrides_of(file, question, part)]:
                 return record_rulings(assignment, who, undone)
             raise QuizgenError(f"{who} has no override of {question or 'their total'} to clear.")
+        if isinstance(points, str):
+            points = points_in(points, possible)
         if not 0 <= points <= possible:
             raise QuizgenError(f"The points must be from 0 to {points_text(possible)}.")
         if not question:

@@ -40,10 +40,18 @@ def test_review_in_a_terminal(unreadable, cli, monkeypatch):
     monkeypatch.setattr(sys.modules["quizgen.cli.course.review"], "is_interactive", lambda: True)
     typed = f"o\n9\n1,5\n=((\n={unreadable.right('s002')['value']}\nq\n"
     output = cli("review", "quiz", input=typed).output
-    assert "The points must be from 0 to 4." in output
+    assert "9 is above the maximum of 4." in output
     assert "Awaiting review: 1 answer." in output
     assert unreadable.points() == {"s001": Fraction(15, 2), "s002": 10, "s003": 6}
     assert "Your instructor read this as" in feedback(unreadable, "s002")
+
+
+def test_a_score_out_of_the_maximum_is_that_many_points(unreadable, cli, monkeypatch):
+    monkeypatch.setattr(sys.modules["quizgen.cli.course.review"], "is_interactive", lambda: True)
+    cli("review", "quiz", input="o\n3/4\nq\n")
+    override(cli, "s002", "--points", "8/10")
+    override(cli, "s003", "--question", "frac", "--points", "1/4")
+    assert unreadable.points() == {"s001": 6 + 3, "s002": 8, "s003": 6 + 1}
 
 
 def test_a_decision_is_for_one_answer_only(unreadable, cli):
@@ -85,8 +93,9 @@ def test_a_total_of_zero_stands_and_ends_review(unreadable, cli):
 @pytest.mark.parametrize(
     ("options", "message"),
     [
-        ("--points 11 --reason x", "from 0 to 10"),
-        ("--points 3 --question add --part sum --reason x", "from 0 to 2"),
+        ("--points 11 --reason x", "above the maximum of 10"),
+        ("--points 3 --question add --part sum --reason x", "above the maximum of 2"),
+        ("--points 3/5 --reason x", "can be read in two ways"),
         ("--points 1", "--reason"),
         ("--points 1 --question ad --reason x", "Did you mean add"),
         ("--points 1 --part sum --reason x", "--question"),

@@ -2,14 +2,12 @@
 
 from collections.abc import Iterator
 from contextlib import contextmanager
-from fractions import Fraction
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
 import typer
 
 from quizgen.cli.console import progress, say
-from quizgen.errors import QuizgenError
 
 if TYPE_CHECKING:
     from quizgen.course.assignment import Assignment
@@ -20,16 +18,6 @@ FolderArgument = Annotated[
 SectionOption = Annotated[
     str, typer.Option(metavar="NAME", help="Only this section or group of the roster.")
 ]
-
-
-def points_in(text: str) -> Fraction:
-    """A number as a person types it: 2, 1.5, 1,5 or 4/3."""
-    try:
-        if len(text) < 30 and "e" not in text.lower():
-            return Fraction(text.replace(",", "."))
-    except (ValueError, ZeroDivisionError):
-        pass
-    raise QuizgenError(f'"{text}" is not a number of points, such as 2 or 1.5.')
 
 
 @contextmanager

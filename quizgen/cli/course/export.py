@@ -7,6 +7,7 @@ import io
 import re
 import sys
 from contextlib import ExitStack
+from fractions import Fraction
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Literal
 
@@ -14,7 +15,7 @@ import typer
 
 from quizgen.cli.common import example
 from quizgen.cli.console import progress, say
-from quizgen.cli.course.common import FolderArgument, SectionOption, opened, points_in
+from quizgen.cli.course.common import FolderArgument, SectionOption, opened
 from quizgen.errors import QuizgenError
 from quizgen.words import counted
 
@@ -199,7 +200,7 @@ def export(
                 section=section,
                 missing_zero=zero,
                 scale=scale,
-                out_of=list(map(points_in, out_of or ())),
+                out_of=list(map(_number_in, out_of or ())),
                 existing=existing,
             )
             is_total_alone = len(column or ()) == 1 < len(folders)
@@ -230,5 +231,15 @@ def _total_rule(folders: list[Path], drop_lowest: int, weights: str, keep: list[
     for folder in keep:
         if folder.resolve() not in places:
             raise QuizgenError(f"--keep {folder} is not one of the assignments given.")
-    worths = [points_in(text) for text in re.split(r"[,;:%\s]+", weights) if text]
+    worths = [_number_in(text) for text in re.split(r"[,;:%\s]+", weights) if text]
     return TotalRule(drop_lowest, worths, {places.index(folder.resolve()) for folder in keep})
+
+
+def _number_in(text: str) -> Fraction:
+    """A weight or a maximum as a person types it: 2, 1.5, 1,5 or 4/3."""
+    try:
+        if len(text) < 30 and "e" not in text.lower():
+            return Fraction(text.replace(",", "."))
+    except (ValueError, ZeroDivisionError):
+        pass
+    raise QuizgenError(f'"{text}" is not a number, such as 2 or 1.5.')

@@ -10,7 +10,7 @@ import typer
 
 from quizgen.cli.common import example
 from quizgen.cli.console import progress, say
-from quizgen.cli.course.common import FolderArgument, opened, points_in, remind_of_outputs
+from quizgen.cli.course.common import FolderArgument, opened, remind_of_outputs
 from quizgen.errors import QuizgenError
 from quizgen.words import counted, listed, points_text
 
@@ -144,8 +144,7 @@ def override(
             gone = "withdrawn, and in no list or output. Their work is kept, for --reinstate"
             told.append(f"{who} is {gone if withdraw else 'back in the class'}.")
         if not arrangements:
-            value = None if points is None else points_in(points)
-            review.override(assignment, student, value, reason=reason, question=question, part=part)
+            review.override(assignment, who.id, points, reason=reason, question=question, part=part)
         after = assignment.marks_of(who)
         old, new = (points_text(m.points) if m else "no mark" for m in (before, after))
         if old != new or late is not None or not arrangements:

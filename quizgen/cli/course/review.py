@@ -13,7 +13,6 @@ from quizgen.cli.course.common import (
     FolderArgument,
     SectionOption,
     opened,
-    points_in,
     remind_of_outputs,
 )
 from quizgen.errors import QuizgenError
@@ -146,6 +145,7 @@ def _walk(assignment: Assignment, group: Group) -> bool:
 
 
 def _ask_about(assignment: Assignment, case: Case) -> bool:
+    from quizgen.course.marks import points_in
     from quizgen.course.review import AlreadySettled, decide, read_as
 
     possible = case.mark.possible
@@ -158,10 +158,8 @@ def _ask_about(assignment: Assignment, case: Case) -> bool:
                 say(f"    That is {mark.status}: {earned}.")
             elif reply.lower() in _CREDIT:
                 say(*decide(assignment, [case], _CREDIT[reply.lower()]))
-            elif 0 <= (points := points_in(reply)) <= possible:
-                say(*decide(assignment, [case], points / possible))
             else:
-                raise QuizgenError(f"The points must be from 0 to {points_text(possible)}.")
+                say(*decide(assignment, [case], points_in(reply, possible) / (possible or 1)))
             break
         except QuizgenError as error:
             say(error)

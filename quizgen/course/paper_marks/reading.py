@@ -1,9 +1,8 @@
-"""Reads markers' tables into rows of students and cells, and the points in a cell."""
+"""Reads markers' tables into rows of students and cells."""
 
 import re
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
-from fractions import Fraction
 from pathlib import Path
 
 from quizgen.course.intake.labels import Labels
@@ -19,14 +18,10 @@ from quizgen.course.roster.inputs import read_input
 from quizgen.course.roster.students import Directory, Student, squeezed
 from quizgen.course.roster.tables import Table, read_tables
 from quizgen.errors import Fault, Place, QuizgenError, located
-from quizgen.words import listed, points_text
+from quizgen.words import listed
 
-# Two thirds may be written as 0.67.
-ROUNDING = Fraction(1, 200)
 ABSENT = ("absent", "abs")
 _EMPTY = ("", "-", "–", "—", "?", "na", "n/a")
-_VULGAR = {"½": Fraction(1, 2), "¼": Fraction(1, 4), "¾": Fraction(3, 4)}
-_NUMBER = r"(\d{1,6}(?:[.,]\d{0,20})?|[.,]\d{1,20})"
 _NO_STUDENT = re.compile(
     r"(?i)\W*((class|grand|max|maximum|out of|points|possible|available|marks?|score|total|sum"
     r"|average|avg|mean|median|min|minimum|sd|st\.? ?dev|count|n)\b\W*)+"
@@ -151,31 +146,3 @@ def _student(directory: Directory, texts: Mapping[str, str], name: str) -> Stude
     if named and not typed:
         raise QuizgenError(f'"{name}" could be {" or ".join(map(str, named))}.')
     raise QuizgenError(directory.why_unknown(next(iter(typed), name)[:60]))
-
-
-def points_in_cell(text: str, worth: Fraction) -> Fraction:
-    """As in 1.5, 1,5 or 1½, or 3/4 for a part of 4 points. Raises QuizgenError."""
-    plain = "".join(text.split()).removeprefix("'").removeprefix("+")
-    out_of = re.fullmatch(f"{_NUMBER}/{_NUMBER}", plain)
-    if re.fullmatch(_NUMBER + r"([Ee][+-]\d\d?)?", plain):
-        points = _number(plain)
-    elif found := re.fullmatch(r"(\d{0,3})([½¼¾])", plain):
-        points = int(found[1] or 0) + _VULGAR[found[2]]
-    elif out_of and plain != "1/2" and _number(out_of[2]) == worth:
-        points = _number(out_of[1])
-    elif out_of and worth == 1 and _number(out_of[2]):
-        points = _number(out_of[1]) / _number(out_of[2])
-    else:
-        hint = " It can be read in two ways." if out_of else ""
-        raise QuizgenError(
-            f'"{text[:60]}" is not a number of points from 0 to {points_text(worth)}.{hint}'
-        )
-    if abs(points - worth) <= ROUNDING:
-        return worth
-    if points > worth:
-        raise QuizgenError(f"{text} is above the maximum of {points_text(worth)}.")
-    return points
-
-
-def _number(text: str) -> Fraction:
-    return Fraction(text.replace(",", "."))

@@ -6,8 +6,9 @@ from fractions import Fraction
 from typing import NamedTuple
 
 from quizgen.course.assignment import Assignment
+from quizgen.course.marks import ROUNDING, points_in
 from quizgen.course.paper_marks.columns import MarkColumn
-from quizgen.course.paper_marks.reading import ABSENT, ROUNDING, MarkRow, points_in_cell
+from quizgen.course.paper_marks.reading import ABSENT, MarkRow
 from quizgen.course.roster.students import Student
 from quizgen.course.store import PartPlace, Ruling
 from quizgen.errors import Fault, Place, QuizgenError
@@ -103,7 +104,7 @@ class Script:
             why = f'The column "{column.heading}" is worth {points_text(worth)} on the paper.'
             self.faults.append(Fault(Place(at.file, 1), why))
             return set()
-        points = None if text.lower() in ("clear", *ABSENT) else points_in_cell(text, worth)
+        points = None if text.lower() in ("clear", *ABSENT) else points_in(text, worth)
         other = self._entries.setdefault(place, _Entry(points, at))
         if other.points != points:
             raise QuizgenError(f"{text} here, but {_text(other.points)} at {other.place}.")
@@ -122,7 +123,7 @@ class Script:
     def _total_fault(self, text: str, places: set[PartPlace]) -> str:
         """A total is of its row or, where markers share the questions, of all the rows."""
         try:
-            total = points_in_cell(text, self._assignment.plan.points)
+            total = points_in(text, self._assignment.plan.points)
         except QuizgenError as error:
             return f"the total: {error}"
         in_row = list(filter(None, self._points(places)))

@@ -13,7 +13,6 @@ from quizgen.course.assignment import Assignment
 from quizgen.course.feedback import feedback_of
 from quizgen.course.feedback.withholding import withheld_note
 from quizgen.course.online import field_name, sitting_of
-from quizgen.course.paper_marks.reading import points_in_cell
 from quizgen.course.roster.students import Student
 from quizgen.database import StoreError
 from quizgen.errors import QuizgenError
@@ -133,9 +132,10 @@ def _override(
 ) -> None:
     if value and not reason.strip():
         raise QuizgenError("Give a reason. The student sees it in their feedback.")
-    _, worth = _places(assignment, student).get(place) or abort(400, "There is no such part.")
-    points = points_in_cell(value, worth) if value else None
+    if place not in _places(assignment, student):
+        abort(400, "There is no such part.")
     question, _, part = place.rpartition(".")
+    points = value or None
     review.override(assignment, student.id, points, reason=reason, question=question, part=part)
 
 
