@@ -87,7 +87,8 @@ _NTH_ROOT = re.compile(r"\\?(?<![A-Za-z])sqrt ?\[(\w+)\] ?([\d.]+|(?=[({]))")
 _RAISED_ROOT = re.compile(r"(?<![\w)])\^\((\d)\)√ ?([\d.]+|(?=\())")
 _ROUGHLY = re.compile(r"=~|~=?")
 _WRAPPERS = [(r"\(", r"\)"), (r"\[", r"\]"), ("<", ">"), *((q, q) for q in ("**", "`", '"', "'"))]
-_PROMPT = re.compile(r">>> |> |In ?\[\d+\]: ?")
+# Before a lone number, as in "> 0.05", R's prompt is a bound.
+_PROMPT = re.compile(r">>> |> (?!\s*[-+]?[\d.,]+(?:[eE][-+]?\d+)? ?%?$)|In ?\[\d+\]: ?")
 _PRINTED = re.compile(r"^(?:(?:##|#>) ?|Out ?\[\d+\]: ?)", re.MULTILINE)
 _R_LOGLIK = re.compile(r"'log Lik\.' (\S+) \(df=\d+\)")
 _R_MARKER = re.compile(r"(?<!\S)\[,?\d+,?\](?!\S)")
