@@ -10,7 +10,7 @@ from typing import Annotated, Literal, NamedTuple
 
 from pydantic import Field, TypeAdapter, ValidationError
 
-from quizgen.embedded.uris import PLOT, decode, encode, media_type_of, uris_in
+from quizgen.embedded.uris import PLOT, decode, encode
 from quizgen.errors import QuizgenError
 
 SeriesKind = Literal["scatter", "line", "bars", "histogram", "box", "level", "mark"]
@@ -129,10 +129,6 @@ class Figure:
 def outline_of_bars(sides: Iterable[tuple[float, float]], heights: Iterable[float]) -> Polyline:
     xs = [x for left, right in sides for x in (left, left, right, right)]
     return xs, [y for height in heights for y in (0, height, height, 0)]
-
-
-def figures_in(markdown: str) -> list[Figure]:
-    return [Figure.from_uri(uri) for uri in uris_in(markdown) if media_type_of(uri) == PLOT]
 
 
 @cache

@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 from scipy.stats import poisson
 
-from quizgen.embedded.figure import figures_in
+from tests.figures import figures_in
 
 
 def data(rows, columns, intercept=True):

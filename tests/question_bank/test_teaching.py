@@ -7,7 +7,7 @@ from itertools import combinations, product
 import numpy as np
 import pytest
 
-from quizgen.embedded.figure import figures_in
+from tests.figures import figures_in
 
 CONCEPTS = [
     "poisson/independence",

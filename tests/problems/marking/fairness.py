@@ -4,7 +4,7 @@ import math
 from collections import Counter
 
 from graders.evaluate import flatten
-from quizgen.embedded.figure import figures_in
+from tests.figures import figures_in
 from tests.problems.marking import students
 from tests.problems.marking.students import HABITS, numeric_parts, typed
 

@@ -2,8 +2,8 @@ import math
 
 import pytest
 
-from quizgen.embedded.figure import figures_in
 from quizgen.problems.explain import breakdown, contrasts
+from tests.figures import figures_in
 
 
 def test_a_wrong_step_stands_beside_the_right_one(total):

@@ -3,9 +3,10 @@ import pytest
 from scipy import stats
 
 from quizgen.bank import Bank
-from quizgen.embedded.figure import figures_in, round_axis
+from quizgen.embedded.figure import round_axis
 from quizgen.errors import FileError
 from quizgen.problems.materials.series import box_of, histogram_of
+from tests.figures import figures_in
 
 TEMPLATE = """
 title: T
