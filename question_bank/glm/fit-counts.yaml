@@ -6,7 +6,8 @@ draw:
   n: integer(110, 140)
   warmth: uniform(0.03, 0.08, 0.001)
   effect: uniform(0.25, 1.2, 0.01)
-  usual: uniform(2.5, 5, 0.1)
+  # This spreads the standard error, so that a classmate's interval seldom has the right width.
+  usual: 17/uniform(1, 3.4, 0.01)^2
   temperature: round(runif(n, 12, 28), 1)
   native: rbinom(n, 1, 1/(1 + exp(effect)))
   bees: rpois(n, usual*exp(warmth*(temperature - 20) + effect*native))
@@ -14,7 +15,9 @@ require:
   # The four decimals that statsmodels prints then give each coefficient three figures.
   - abs(b[1]) > 0.1 and b[2] > 0.02 and 1.2 < ratio < 3.3
   # With like totals in the two groups, R's profile interval is within 0.004 of the Wald one.
-  - abs(1/sum(bees*native) - 1/sum(bees*(1 - native))) < 0.0012
+  - abs(1/sum(bees*native) - 1/sum(bees*(1 - native))) < 0.0012 and se < 0.125
+  # A narrower interval would need a third decimal place, in which those two differ.
+  - se*ratio > 0.1
 steps:
   X: columns(ones(n), temperature, native)
   fit: glm(bees, X, family=poisson)

@@ -9,6 +9,7 @@ import pandas as pd
 import pytest
 import statsmodels.formula.api as smf
 from scipy import optimize, stats
+from scipy.spatial.distance import pdist
 from statsmodels.genmod.families import Binomial, Poisson
 
 SEEDS = int(os.environ.get("QUIZGEN_TEST_SEEDS", 2))
@@ -127,3 +128,11 @@ def test_a_wrong_model_is_rejected_and_named(id, problems, evaluate):
             typed = ", ".join(f"{x:#.7g}" for x in np.ravel(value))
             result, where = problem.grade({part: typed}).parts[part], (problem.seed, mistake)
             assert (result.points, mistake in result.mistakes) == (0, True), where
+
+
+def test_a_classmates_interval_seldom_has_the_width_that_would_follow_through(problems):
+    drawn = problems("glm/fit-counts", 30)
+    files = (pd.read_csv(io.StringIO(problem.files["bees.csv"])) for problem in drawn)
+    errors = np.array([poisson(f"bees ~ {BEES}", data).bse["native"] for data in files])
+    # At a rate ratio of 2, this gap moves an end of the interval by its tolerance of 0.01.
+    assert np.mean(pdist(errors[:, None]) < 0.0025) < 0.09
