@@ -61,6 +61,9 @@ def _waits(
     # One query spares a page from reading the sittings of a whole class that has finished.
     unfinished = cache(lambda: store.ids_unfinished(now.timestamp(), limit))
 
+    def is_too_late(late: int) -> bool:
+        return is_worthless(late) or bool(late and is_late_unexpected)
+
     @cache
     def is_answering(id: str) -> bool:
         who = store.student_by_id(id)
@@ -72,11 +75,13 @@ def _waits(
         if not late and (deadline.due or id in extensions):
             return True
         # Once a key is out, to hide it again protects nothing, and `grade` holds late files.
-        if is_out or is_worthless(late) or (late and is_late_unexpected):
+        if is_out or is_too_late(late):
             return False
         return id not in done or (id in unfinished() and is_answering(id))
 
-    for tag, sharers in store.sharers(student).items():
+    # A whole class asks for its pages as an exam ends, when only extensions can hold a key back.
+    among = extensions if is_too_late(lateness(None)) else None
+    for tag, sharers in store.sharers(student, among).items():
         if len(ids := {id for id, _ in sharers}) > 1:
             is_out = store.is_out(tag)
             found = (id for id in ids if can_hand_in(id, is_out))

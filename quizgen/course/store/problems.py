@@ -4,7 +4,7 @@ import hashlib
 import json
 import zlib
 from collections import defaultdict
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from typing import NamedTuple, Self
 
 from quizgen.course.roster.students import Student
@@ -140,12 +140,24 @@ class ProblemQueries(AssignmentFile):
         self._run(f"UPDATE variants SET holders = holders - 1 WHERE id IN ({own})", student.id)
         self._run("DELETE FROM papers WHERE student = ?", student.id)
 
-    def sharers(self, student: Student | None) -> dict[bytes, list[tuple[str, str]]]:
-        """By the tag of each key, or each of one student's, who has it and in which question."""
+    def sharers(
+        self, student: Student | None, among: Iterable[str] | None = None
+    ) -> dict[bytes, list[tuple[str, str]]]:
+        """By the tag of each key, or each of one student's, who has it and in which question.
+
+        `among` limits one student's classmates to those with these ids.
+        """
         query = f"SELECT tag, student, question FROM {_KEYS} JOIN students ON id = student"
         query += " WHERE NOT withdrawn"
-        own = f" AND tag IN (SELECT tag FROM {_KEYS} WHERE student = ?)"
-        rows = self._rows(query + own, student.id) if student else self._rows(query)
+        own = f"tag IN (SELECT tag FROM {_KEYS} WHERE student = ?)"
+        if student is None:
+            rows = self._rows(query)
+        elif among is None:
+            rows = self._rows(f"{query} AND {own}", student.id)
+        else:
+            # The plus stops SQLite from starting at a key that the whole class may share.
+            query += f" AND +{own} AND student IN (SELECT value FROM json_each(?))"
+            rows = self._rows(query, student.id, json.dumps([student.id, *among]))
         groups = defaultdict(list)
         for tag, id, question in rows:
             groups[tag].append((id, question))

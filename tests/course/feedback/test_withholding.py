@@ -145,3 +145,13 @@ def test_a_classmate_whose_own_page_had_no_key_cannot_resubmit_a_shared_one(cour
         assert fate(course, "s002", "4") == "graded"
         assert feedback_online(quiz, sitting_of(quiz, quiz.student("s001"))).solved
     assert fate(course, "s002", "2") == "held"
+
+
+def test_once_late_work_earns_nothing_only_an_extension_holds_a_key_back(course):
+    course.issue(PAST + "late: 100%", "questions: [coin]")
+    fate(course, "s001", "3", "2020-03-01 10:00")
+    assert withheld(course, 20, "s001") == set()
+    with course.open() as quiz:
+        set_due(quiz, "s003", "2026-09-25")
+    assert withheld(course, 20, "s001") == {("s001", "coin")} <= withheld(course, 20)
+    assert withheld(course, 27, "s001") == set()
