@@ -112,10 +112,12 @@ def _read(text: str, number: Read, pair: Read) -> Reading:
         return _around(text, number)
     if ends := _ends_in(text, _ENDS):
         return _between(ends.get("low", "-inf"), ends.get("high", "inf"), number)
-    try:
-        return pair(text)
-    except ShapeError:
-        raise ReadError("This is not an interval.", advice=_HOW_TO_TYPE) from None
+    with suppress(ShapeError):
+        reading = pair(text)
+        # A list with no value, such as 1, 2, log(0), has had no check of its length.
+        if all(len(ends) == 2 for ends in map(entries, reading.sides) if ends is not None):
+            return reading
+    raise ReadError("This is not an interval.", advice=_HOW_TO_TYPE)
 
 
 def _is_balanced(text: str) -> bool:

@@ -1,3 +1,5 @@
+import random
+
 import pytest
 
 from graders import Key, Rules, target_of
@@ -50,3 +52,20 @@ def test_a_shorthand_that_would_be_right_is_flagged(rules, reference, answer, me
 
 def test_a_reversed_interval_is_only_told_so():
     assert grade(INTERVAL, "[0.1, 0.2]", "20 to 10%").reason == "ends"
+
+
+@pytest.mark.parametrize("answer", ["1, 2, log(0)", "[1/0]", "9^9^9^9; 1; 2"])
+def test_a_list_with_no_value_is_no_interval_unless_it_has_two_entries(answer):
+    assert grade(INTERVAL, "[1, 2]", answer).status == "invalid"
+
+
+@pytest.mark.parametrize("rules", [INTERVAL, SET, Rules("vector", shape=(2, 2))])
+def test_any_mixture_of_shapes_gets_a_verdict_that_can_be_shown(rules):
+    rng = random.Random(4)
+    pieces = ["1", "2.5", "inf", "log(0)", "1/0", "9^9^9^9", "[1, 2, 3]", "(1, 2)", "[1]", "{}"]
+    joints = [", ", "; ", " = ", " to ", " ± ", " - ", " < x < "]
+    reference = "[[7, 8], [8, 9]]" if len(rules.shape) == 2 else "[7, 8]"
+    for _ in range(300):
+        words = [rng.choice(each) for each in [pieces, *[joints, pieces] * rng.randint(1, 3)]]
+        verdict = grade(rules, reference, "".join(words))
+        assert not verdict and (verdict.reading or verdict.feedback), words
