@@ -164,7 +164,7 @@ class Rules:
             return self._read_words(answer)
         text = clean_within(answer, self.max_length)
         try:
-            reading = self._parsed(answer, alternatives)
+            reading = self._parsed(answer, text, alternatives)
         except ReadError:
             explain_unreadable(text, self.kind, self.allow)
             raise
@@ -250,19 +250,20 @@ class Rules:
     def _at_a_point(self, side: Node) -> Quantity:
         return Quantity(side, Budget(self.budget), ordinary_points(self.declared)[0].values)
 
-    def _parsed(self, answer: str, alternatives: tuple[int, ...]) -> Reading:
-        """By the reader of this kind, with no check of shape or form."""
+    def _parsed(self, answer: str, text: str, alternatives: tuple[int, ...]) -> Reading:
+        """By the reader of this kind, with no check of shape or form. `text` is `answer`, clean."""
         if self.up_to == "factor":
-            answer = _PROPORTIONAL.sub("=", clean(answer))
-        elif self.up_to and (found := _PLUS_CONSTANT.search(clean(answer))):
-            answer = answer if found[1] in self.scope.names else found.string[: found.start()]
+            answer = _PROPORTIONAL.sub("=", text)
+        elif self.up_to and (found := _PLUS_CONSTANT.search(text)):
+            answer = answer if found[1] in self.scope.names else text[: found.start()]
+        text = clean_within(answer, self.max_length) if self.up_to else text
         reader = MathsReader(self.scope, False, self.labels, self.decimal_comma, self.max_length)
         if self.kind == "set":
-            return read_set(clean(answer), reader)
+            return read_set(text, reader)
         if self.kind == "interval":
-            return read_interval(clean(answer), reader.read, self._ends.read)
+            return read_interval(text, reader.read, self._ends.read)
         if not self.shape:
-            return reader.read(answer, alternatives)
+            return reader.read_clean(text, alternatives)
         reader = reader._replace(lists=True)
         if len(self.shape) == 2:
             return read_matrix(answer, reader, self.shape[0], alternatives)

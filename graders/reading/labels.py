@@ -34,8 +34,7 @@ _PIECE = re.compile(r"-?\d+(?:\.\d+)?|[A-Z](?![A-Za-z])|[A-Za-z]+?(?=[A-Z]?(?![A
 
 def without_labels(text: str, labels: Collection[str]) -> str:
     """Without those of `labels` that stand at its front, as in `l = log L = -3.3`."""
-    known = set(map(_stem, labels)) if re.search(_IS, text) else ()
-    while (found := _LABEL.match(text)) and _stem(found[1]) in known:
+    while labels and (found := _LABEL.match(text)) and _stem(found[1]) in map(_stem, labels):
         text = text[found.end() :].strip()
     return text
 

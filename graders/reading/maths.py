@@ -24,7 +24,9 @@ class MathsReader(NamedTuple):
 
     def read(self, answer: str, alternatives: Collection[int] = ()) -> Reading:
         """`alternatives` are those of a reading's `ambiguities` to read the second way."""
-        text = clean_within(answer, self.limit)
+        return self.read_clean(clean_within(answer, self.limit), alternatives)
+
+    def read_clean(self, text: str, alternatives: Collection[int] = ()) -> Reading:
         unlabelled = without_labels(text, self.labels)
         try:
             return self._chain(unlabelled, alternatives)

@@ -57,12 +57,14 @@ _COMPARISONS = {"<": "<", ">": ">", "<=": "<=", ">=": ">=", "!=": "!=", "≤": "
 
 def literal(text: str) -> Node:
     """The exact value of a number as written, such as 12, 0.5 or 3.66e-2."""
+    if text.isdecimal():
+        return Num(fmpq(fmpz(text)))
     mantissa, _, power = text.lower().partition("e")
     whole, _, fraction = mantissa.partition(".")
     # Python's int refuses to read very long integers.
     size = fmpq(fmpz(whole + fraction), 10 ** len(fraction))
     if not power:
-        return Num(size, "" if text == whole else text)
+        return Num(size, text)
     exponent = fmpz(power.lstrip("+"))
     if abs(exponent) > _LARGEST_EXACT_EXPONENT:
         return Call("*", (Num(size, mantissa), Call("^", (TEN, rational(fmpq(exponent))))))
@@ -109,13 +111,14 @@ def tokenise(text: str, scope: Scope) -> tuple[list[Token], list[int]]:
     tokens: list[Token] = []
     starts: list[int] = []
     for found in _LEXEME.finditer(text):
-        token = _whole(found[0], scope)
-        pieces = [(0, token)] if token else _unlisted(found[0], scope)
-        if found[0][0].isalpha() and _OPENS.match(text, found.end()):
-            pieces = _as_call(found[0], pieces, text, found.end(), scope) or pieces
+        lexeme, (start, end) = found[0], found.span()
+        token = _whole(lexeme, scope)
+        pieces = [(0, token)] if token else _unlisted(lexeme, scope)
+        if lexeme[0].isalpha() and _OPENS.match(text, end):
+            pieces = _as_call(lexeme, pieces, text, end, scope) or pieces
         for offset, piece in pieces:
             tokens.append(piece)
-            starts.append(found.start() + offset)
+            starts.append(start + offset)
     return [*tokens, Token("end")], [*starts, len(text)]
 
 
@@ -161,9 +164,9 @@ def holds_comma(symbols: Sequence[str]) -> bool:
 def _whole(lexeme: str, scope: Scope) -> Token | None:
     if scope.author and lexeme in _AUTHORS:
         return _AUTHORS[lexeme]
-    if _NUMBER.match(lexeme):
-        return Token("number", node=literal(lexeme))
-    return _FIXED.get(lexeme) or _known(lexeme, scope)
+    if lexeme in _FIXED:
+        return _FIXED[lexeme]
+    return Token("number", "", literal(lexeme)) if _NUMBER.match(lexeme) else _known(lexeme, scope)
 
 
 def _known(word: str, scope: Scope) -> Token | None:

@@ -129,10 +129,8 @@ def parse_signed(cursor: Cursor) -> Node:
     depth = cursor.depth
     if not cursor.check(*LEAVES) or cursor.peek() == "(":
         cursor.descend()
-    if cursor.accept("-"):
-        node = negate(parse_signed(cursor))
-    elif cursor.accept("+"):
-        node = parse_signed(cursor)
+    if cursor.check("+", "-"):
+        node = negate(parse_signed(cursor)) if cursor.read().kind == "-" else parse_signed(cursor)
     else:
         node = cursor.parse_atom(cursor)
         while extended := _postfix(cursor, node):
