@@ -8,15 +8,19 @@ import threading
 import time
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from concurrent.futures import Executor, Future
-from contextlib import contextmanager
+from concurrent.futures import Executor
+from contextlib import contextmanager, suppress
 from itertools import islice
+from queue import SimpleQueue
+from types import FrameType
 from typing import Any, Protocol, TypeVar
 
 from quizgen.errors import QuizgenError
 
 T = TypeVar("T")
 R = TypeVar("R")
+# Where a chunk's results arrive, or None if it failed. Unlike a future, it is safe to interrupt.
+_Results = SimpleQueue[list[R] | None]
 
 # This long shows the pace, and makes a chunk large enough to be worth sending.
 _SECONDS_FOR_A_CHUNK = 0.1
@@ -79,41 +83,48 @@ def _shared_out(
     work: Callable[[T], R], items: Iterator[T], size: int, pool: Executor, workers: int
 ) -> Iterator[R]:
     """This process takes a chunk too whenever the workers have enough to go on with."""
-    queue: deque[tuple[list[T], Future[list[R]]]] = deque()
+    queue: deque[tuple[list[T], _Results[R]]] = deque()
 
     def oldest() -> Iterable[R]:
-        chunk, future = queue.popleft()
+        chunk, results = queue.popleft()
         # Work that failed is done again here, so that its error is raised at its own item, and
         # a worker that died costs only time.
-        return map(work, chunk) if future.exception() else future.result()
+        return results.get() or map(work, chunk)
 
     while chunk := list(islice(items, size)):
-        if sum(not future.done() for _, future in queue) < _CHUNKS_AHEAD * workers:
+        if sum(results.empty() for _, results in queue) < _CHUNKS_AHEAD * workers:
             queue.append((chunk, _submitted(pool, chunk)))
         else:
             queue.append((chunk, _done_here(work, chunk)))
-        while queue and (queue[0][1].done() or len(queue) > _MOST_CHUNKS_HELD * workers):
+        while queue and (not queue[0][1].empty() or len(queue) > _MOST_CHUNKS_HELD * workers):
             yield from oldest()
     while queue:
         yield from oldest()
 
 
-def _submitted(pool: Executor, chunk: Sequence[T]) -> Future[list[Any]]:
-    try:
-        return pool.submit(_do_chunk, chunk)
-    except (OSError, RuntimeError) as error:
-        failed: Future[list[Any]] = Future()
-        failed.set_exception(error)
-        return failed
+def _submitted(pool: Executor, chunk: Sequence[T]) -> _Results[Any]:
+    results: _Results[Any] = SimpleQueue()
+    interrupts: list[int] = []
+    # Ctrl-C inside the pool's code can leave a lock taken, and then the pool never shuts down.
+    with _on_interrupt(lambda number, _: interrupts.append(number)):
+        try:
+            future = pool.submit(_do_chunk, chunk)
+        except (OSError, RuntimeError):
+            results.put(None)
+        else:
+            future.add_done_callback(lambda f: results.put(None if f.exception() else f.result()))
+    if interrupts:
+        signal.raise_signal(signal.SIGINT)
+    return results
 
 
-def _done_here(work: Callable[[T], R], chunk: Sequence[T]) -> Future[list[R]]:
-    future: Future[list[R]] = Future()
+def _done_here(work: Callable[[T], R], chunk: Sequence[T]) -> _Results[R]:
+    results: _Results[R] = SimpleQueue()
     try:
-        future.set_result(list(map(work, chunk)))
-    except Exception as error:
-        future.set_exception(error)
-    return future
+        results.put(list(map(work, chunk)))
+    except Exception:
+        results.put(None)
+    return results
 
 
 @contextmanager
@@ -132,19 +143,19 @@ def _pool(work: Callable[[T], R], workers: int) -> Iterator[Executor]:
     )
     try:
         # The workers start here and inherit this, so that Ctrl-C stops the command and not them.
-        with _interrupts_ignored():
-            _submitted(pool, ())
+        with _on_interrupt(signal.SIG_IGN), suppress(OSError, RuntimeError):
+            pool.submit(_do_chunk, ())
         yield pool
     finally:
         pool.shutdown(kill_workers=True)
 
 
 @contextmanager
-def _interrupts_ignored() -> Iterator[None]:
+def _on_interrupt(handler: Callable[[int, FrameType | None], None] | int) -> Iterator[None]:
     if threading.current_thread() is not threading.main_thread():
         yield
         return
-    before = signal.signal(signal.SIGINT, signal.SIG_IGN)
+    before = signal.signal(signal.SIGINT, handler)
     try:
         yield
     finally:

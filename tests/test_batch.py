@@ -87,7 +87,49 @@ def test_a_script_needs_no_main_guard_and_ctrl_c_stops_its_workers(tmp_path):
         assert process.stdout.readline() == "script\n"
         worker = int(process.stdout.readline())
         os.killpg(process.pid, signal.SIGINT)
-        out, err = process.stdout.read(), process.stderr.read()
+        try:
+            out, err = process.communicate(timeout=30)
+        finally:
+            process.kill()
     assert (out.split()[-1], "script" in out, err) == ("stopped", False, "")
     with pytest.raises(ProcessLookupError):
         os.kill(worker, 0)
+
+
+# Ctrl-C comes just as the command has taken a lock that the pool's own thread needs too.
+INTERRUPTED_WITH_A_LOCK = """
+import os, signal, sys, threading, time
+from quizgen import batch
+
+signal.signal(signal.SIGINT, signal.default_int_handler)
+batch._SECONDS_FOR_A_CHUNK, batch._SECONDS_WORTH_A_WORKER = 0.01, 1e-6
+take, locks_to_go = threading.Condition.__enter__, None
+
+def take_and_interrupt(condition):
+    global locks_to_go
+    take(condition)
+    if locks_to_go and threading.current_thread() is threading.main_thread():
+        locks_to_go -= 1
+        if not locks_to_go:
+            signal.raise_signal(signal.SIGINT)
+
+threading.Condition.__enter__ = take_and_interrupt
+try:
+    for pid in batch.spread(lambda _: time.sleep(0.002) or os.getpid(), range(9000), 9000):
+        if pid != os.getpid() and locks_to_go is None:
+            locks_to_go = int(sys.argv[1])
+except KeyboardInterrupt:
+    print("stopped")
+"""
+
+
+@pytest.mark.parametrize("lock", [1, 2, 5])
+def test_ctrl_c_stops_a_batch_whichever_lock_is_held(lock):
+    ran = subprocess.run(
+        [sys.executable, "-c", INTERRUPTED_WITH_A_LOCK, str(lock)],
+        env=os.environ | {"QUIZGEN_WORKERS": "2"},
+        capture_output=True,
+        text=True,
+        timeout=15,
+    )
+    assert (ran.stdout, ran.stderr) == ("stopped\n", "")
