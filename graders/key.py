@@ -39,6 +39,11 @@ class Key:
     # As in a Reading: which end of an interval is infinite.
     unbounded: int = 0
 
+    @property
+    def has_width(self) -> bool:
+        """Whether it is an interval with two finite ends."""
+        return self.rules.kind == "interval" and not self.unbounded
+
     def grade(self, text: str) -> Verdict:
         try:
             reading = self.rules.read(text)
@@ -85,8 +90,7 @@ class Key:
     def _fault_in_ends(self, reading: Reading) -> str:
         if reading.unbounded != self.unbounded:
             return "Check whether this interval has two ends or one, and which."
-        has_two = self.rules.kind == "interval" and not self.unbounded
-        if has_two and not self.answer(reading.sides).is_in_order():
+        if self.has_width and not self.answer(reading.sides).is_in_order():
             return "The lower end comes first, and must be below the upper end."
         return ""
 

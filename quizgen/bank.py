@@ -66,7 +66,7 @@ class Bank(Mapping[str, "Template"]):
         if template_id not in self._templates:
             template, faults, _ = self.compiled(template_id)
             # Built-in templates are tested, and one that was issued must keep opening.
-            if isinstance(self.files[template_id], Path) and not self._is_built_in(template_id):
+            if isinstance(self.files[template_id], Path) and not self.is_built_in(template_id):
                 from quizgen.template_tex import unprintable_tex
 
                 faults += unprintable_tex(template)
@@ -78,7 +78,7 @@ class Bank(Mapping[str, "Template"]):
     def heading(self, template_id: str) -> HeadingRecord:
         """A template's title and its place in practice."""
         if template_id not in self._headings:
-            if template_id in self and self._is_built_in(template_id):
+            if template_id in self and self.is_built_in(template_id):
                 # It is known to be sound, and reading them all whole slows `list` by a tenth.
                 lines = b"".join(_HEADING.findall(self._content(template_id)))
                 self._headings[template_id] = YamlFile(template_id, lines).record(HeadingRecord)
@@ -173,7 +173,8 @@ class Bank(Mapping[str, "Template"]):
             self._yaml[name] = YamlFile(str(shown), self._content(name))
         return self._yaml[name]
 
-    def _is_built_in(self, name: str) -> bool:
+    def is_built_in(self, name: str) -> bool:
+        """Whether the file comes with quizgen, so that any student can read it."""
         source = self.files[name]
         return isinstance(source, Path) and source.is_relative_to(BUILT_IN)
 
@@ -199,7 +200,7 @@ class Bank(Mapping[str, "Template"]):
                 models = [n.removeprefix(MODELS) for n in self.files if n.startswith(MODELS)]
                 message = f'There is no model "{record.model}". {suggestion(record.model, models)}'
                 raise FileError([*faults, Fault(file.place("model"), message)])
-            if self._is_built_in(template_id) and not self._is_built_in(name):
+            if self.is_built_in(template_id) and not self.is_built_in(name):
                 # A model of the same name must not change the keys of a built-in template.
                 return Bank({**self.files, name: BUILT_IN / f"{name}.yaml"}).compiled(template_id)
             model = self._file(name), self._file(name).record(ModelRecord, faults)

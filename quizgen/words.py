@@ -1,4 +1,4 @@
-"""Counts, lists, points and quoted text in messages."""
+"""Counts, lists, points and quoted text, as messages show them and people type them."""
 
 from collections.abc import Sequence
 from fractions import Fraction
@@ -35,3 +35,11 @@ def worth(points: Fraction) -> str:
 def plain_number(points: Fraction) -> int | float:
     """Points for JSON and spreadsheets, which have no fractions."""
     return int(points) if points.denominator == 1 else float(points)
+
+
+def fraction_in(text: str) -> Fraction | None:
+    """As in 2, 1.5 or 4/3. An exponent is refused, since 1e999999999 would fill the memory."""
+    try:
+        return Fraction(text) if len(text) < 30 and "e" not in text.lower() else None
+    except (ValueError, ZeroDivisionError):
+        return None

@@ -11,7 +11,7 @@ from math import ceil, inf
 from dateutil import tz
 
 from quizgen.course.dates import abbreviations, read_time
-from quizgen.words import counted
+from quizgen.words import counted, one_line
 
 _POLICY = re.compile(r"(\d{1,3}(?:\.\d{1,4})?) ?%(?: ?(?:per|a|an|each|/) ?(day|hour))?")
 _SECONDS_IN = {
@@ -165,7 +165,7 @@ def zone_named(name: str) -> tzinfo:
 
 def read_duration(text: str) -> timedelta:
     """As in 50 minutes, 1 h 30 or 1:30. A bare number is minutes. Raises ValueError."""
-    plain = re.sub(r"^(\d\d?):([0-5]\d)$", r"\1h\2", " ".join(text[:60].lower().split()))
+    plain = re.sub(r"^(\d\d?):([0-5]\d)$", r"\1h\2", one_line(text[:60].lower()))
     plain = re.sub(r"^(\d\d?):([0-5]\d):([0-5]\d)$", r"\1h\2m\3s", plain)
     amounts = [(number, unit or "m") for number, unit in re.findall(_AMOUNT, plain)]
     if not re.sub(_AMOUNT, "", plain) and all(unit in _SECONDS_IN for _, unit in amounts):

@@ -14,7 +14,7 @@ from quizgen.course.enrolment import Dealer, enrol
 from quizgen.course.handout.folder import write_handout
 from quizgen.course.marks import change_at_length, record_rulings
 from quizgen.course.plan import Plan, read_plan
-from quizgen.course.regrading import PathLike, is_built_in, remember_sources, remembered_bank
+from quizgen.course.regrading import PathLike, remember_sources, remembered_bank
 from quizgen.course.roster.reading import MAX_STUDENTS, read_roster
 from quizgen.course.roster.students import OTHER, Person, Student
 from quizgen.course.store import Store
@@ -115,7 +115,7 @@ def _pending_edits(assignment: Assignment, plan: Plan, bank: Bank) -> Iterator[s
     edited = [
         id
         for id in issued.templates
-        if id in bank and not is_built_in(bank, id)
+        if id in bank and not bank.is_built_in(id)
         if bank[id].sources != assignment.template(id).sources
     ]
     if edited or replace(plan, questions=kept) != issued:

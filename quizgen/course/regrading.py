@@ -22,7 +22,6 @@ from quizgen.errors import QuizgenError
 from quizgen.problems.drawing.draw import rekey
 from quizgen.problems.problem import Problem
 from quizgen.template import Template
-from quizgen.templates.folder import BUILT_IN
 from quizgen.words import counted, points_text
 
 PathLike = str | os.PathLike[str]
@@ -95,11 +94,6 @@ def remembered_bank(assignment: Assignment) -> str | None:
     return folder if folder and Path(folder).is_dir() else None
 
 
-def is_built_in(bank: Bank, id: str) -> bool:
-    source = bank.files[id]
-    return isinstance(source, Path) and source.is_relative_to(BUILT_IN)
-
-
 def _regraded(
     assignment: Assignment,
     file: PathLike | None,
@@ -158,7 +152,7 @@ def _update(assignment: Assignment, bank: Bank, id: str, track: Track) -> Iterat
     if id not in bank:
         yield f"There is no template {id} now, so the issued one is kept. Is --bank missing?"
         return
-    template, built_in = bank[id], is_built_in(bank, id)
+    template, built_in = bank[id], bank.is_built_in(id)
     if template.sources == assignment.template(id).sources:
         return
     try:

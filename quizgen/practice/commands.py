@@ -6,6 +6,7 @@ from collections.abc import Collection, Mapping
 from typing import Literal
 
 from graders import ReadError, Rules
+from quizgen.words import one_line
 
 # What a line is wanted for: a part, a step towards one, an exam's part, or going on to a problem.
 Mode = Literal["part", "step", "exam", "pause"]
@@ -50,7 +51,7 @@ _STUCK = re.compile(
 
 def is_stuck(line: str, rules: Rules) -> bool:
     """Whether the line is "idk", "?" or the like, and is no answer, as an option could be."""
-    words = " ".join(re.sub(r"[?？!.,'’]", "", line).lower().split())
+    words = one_line(re.sub(r"[?？!.,'’]", "", line).lower())
     if not (_STUCK.fullmatch(words) if words else re.search("[?？]", line)):
         return False
     if rules.kind in ("word", "text"):

@@ -1,12 +1,12 @@
 """What the YAML files of a bank may hold. The descriptions also serve editors, as a schema."""
 
-from fractions import Fraction
 from typing import Annotated, ClassVar, Literal, get_args
 
 from pydantic import AfterValidator, BeforeValidator
 
 from quizgen.templates.materials.records import MaterialsRecord
 from quizgen.templates.record_base import OneOrMore, Record, about
+from quizgen.words import fraction_in
 
 
 def _as_text_entry(value: object) -> object:
@@ -18,12 +18,9 @@ def _as_conditions(value: object) -> object:
 
 
 def _points(text: str) -> str:
-    try:
-        if len(text) < 20 and "e" not in text.lower() and 0 <= Fraction(text) <= 1000:
-            return text
-    except (ValueError, ZeroDivisionError):
-        pass
-    raise ValueError(f'"{text}" is not a number from 0 to 1000, such as 2 or 0.5')
+    if (points := fraction_in(text)) is None or not 0 <= points <= 1000:
+        raise ValueError(f'"{text}" is not a number from 0 to 1000, such as 2 or 0.5')
+    return text
 
 
 # Keys that authors guess from other systems, between spaces, and what to do without them.

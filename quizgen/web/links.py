@@ -15,6 +15,7 @@ from quizgen.web.access import link_path
 from quizgen.web.course import Course
 from quizgen.web.seating import AccountDirectory, seat, seat_everyone
 from quizgen.web.store import Account
+from quizgen.words import one_line
 
 DEFAULT_URL = "http://127.0.0.1:8000"
 
@@ -68,7 +69,7 @@ def write_links(course: Course, path: Path) -> int:
 
 def staff_account(course: Course, name: str) -> Account:
     """The one with this name, or else a new one."""
-    if not (name := " ".join(name.split())):
+    if not (name := one_line(name)):
         raise QuizgenError("Give a name for the member of staff.")
     store, person = course.store, Person("", {OTHER: name})
     with store.transaction(write=True):

@@ -9,8 +9,8 @@ from quizgen.course.roster.students import (
     Person,
     Student,
     name_key,
-    name_words,
     spellings,
+    words_by_count,
 )
 from quizgen.web.store import Account, CourseStore, Seat
 
@@ -74,7 +74,7 @@ def _is_one_person(one: Student, other: Student) -> bool:
     """Whether two who share an identifier have names that allow them to be the same."""
     if name_key(one.name) == name_key(other.name):
         return True
-    shorter, longer = sorted(map(name_words, (one.name, other.name)), key=len)
+    shorter, longer = words_by_count(one.name, other.name)
     ours, theirs = ({spellings(text)[-1] for text in s.identifiers.values()} for s in (one, other))
     # A surname may have changed, but it takes a second identifier to show that.
     if shorter & longer and len(ours & theirs) > 1:

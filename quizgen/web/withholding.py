@@ -5,7 +5,6 @@ from collections.abc import Iterator
 
 from quizgen.course.feedback.withholding import solutions_to_withhold
 from quizgen.course.online import note_keys_shown, sitting_of
-from quizgen.course.regrading import is_built_in
 from quizgen.course.store import key_tags
 from quizgen.problems.problem import Problem
 from quizgen.web.course import Course
@@ -17,7 +16,7 @@ def withheld_templates(course: Course, account: Account) -> Iterator[str]:
         plan, student = assignment.plan, course.student_of(account, assignment)
         offered = {id for id in plan.templates if id in course.bank}
         # Anyone can read the built-in ones.
-        private = {id for id in offered if not is_built_in(course.bank, id)}
+        private = {id for id in offered if not course.bank.is_built_in(id)}
         if not (student and sitting_of(assignment, student).may_see_keys):
             is_coming = plan.deadline.opening and time.time() < plan.deadline.opening.timestamp()
             # To hide a built-in template any sooner would tell the class what the exam is on.
@@ -37,5 +36,5 @@ def note_practised(course: Course, account: Account, problem: Problem) -> None:
             items = assignment.paper(student).items
             if seen := [item.question.id for item in items if tags & key_tags(item.problem)]:
                 # A built-in template tells classmates nothing that they could not read anyway.
-                is_public = is_built_in(course.bank, id)
+                is_public = course.bank.is_built_in(id)
                 note_keys_shown(assignment, student, () if is_public else seen)

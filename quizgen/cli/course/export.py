@@ -17,7 +17,7 @@ from quizgen.cli.common import example
 from quizgen.cli.console import progress, say
 from quizgen.cli.course.common import FolderArgument, SectionOption, opened
 from quizgen.errors import QuizgenError
-from quizgen.words import counted
+from quizgen.words import counted, fraction_in
 
 if TYPE_CHECKING:
     from quizgen.course.assignment import Assignment
@@ -237,9 +237,6 @@ def _total_rule(folders: list[Path], drop_lowest: int, weights: str, keep: list[
 
 def _number_in(text: str) -> Fraction:
     """A weight or a maximum as a person types it: 2, 1.5, 1,5 or 4/3."""
-    try:
-        if len(text) < 30 and "e" not in text.lower():
-            return Fraction(text.replace(",", "."))
-    except (ValueError, ZeroDivisionError):
-        pass
-    raise QuizgenError(f'"{text}" is not a number, such as 2 or 1.5.')
+    if (number := fraction_in(text.replace(",", "."))) is None:
+        raise QuizgenError(f'"{text}" is not a number, such as 2 or 1.5.')
+    return number

@@ -145,7 +145,7 @@ def _walk(assignment: Assignment, group: Group) -> bool:
 
 
 def _ask_about(assignment: Assignment, case: Case) -> bool:
-    from quizgen.course.marks import points_in
+    from quizgen.course.marks import share_in
     from quizgen.course.review import AlreadySettled, decide, read_as
 
     possible = case.mark.possible
@@ -159,7 +159,7 @@ def _ask_about(assignment: Assignment, case: Case) -> bool:
             elif reply.lower() in _CREDIT:
                 say(*decide(assignment, [case], _CREDIT[reply.lower()]))
             else:
-                say(*decide(assignment, [case], points_in(reply, possible) / (possible or 1)))
+                say(*decide(assignment, [case], share_in(reply, possible)))
             break
         except QuizgenError as error:
             say(error)

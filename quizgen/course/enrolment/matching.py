@@ -12,9 +12,9 @@ from quizgen.course.roster.students import (
     Directory,
     Person,
     Student,
-    name_words,
     normalise,
     spellings,
+    words_by_count,
 )
 from quizgen.errors import QuizgenError
 
@@ -70,7 +70,7 @@ def _changed(
 def _agrees(person: Person, student: Student) -> bool:
     """Whether their numbers and names allow two who share an identifier to be one."""
     numbers = _numbers_agree(person, student)
-    shorter, longer = sorted(map(name_words, (person.name, student.name)), key=len)
+    shorter, longer = words_by_count(person.name, student.name)
     # With the same number, a surname may have changed. Without one, it may be a relative.
     return all(numbers) and (shorter <= longer or bool(numbers and shorter & longer))
 

@@ -3,7 +3,7 @@
 Others use the names below. None of them reads a file, prints or asks.
 """
 
-from quizgen.course.marks.points import ROUNDING, points_in
+from quizgen.course.marks.points import ROUNDING, points_in, share_in
 from quizgen.course.marks.recording import (
     Receipt,
     count_stale_late_marks,
@@ -24,4 +24,5 @@ __all__ = [
     "record_rulings",
     "remark",
     "set_extension",
+    "share_in",
 ]

@@ -38,5 +38,10 @@ def points_in(text: str, worth: Fraction) -> Fraction:
     return points
 
 
+def share_in(text: str, worth: Fraction) -> Fraction:
+    """The points that a marker typed, as a share of what the part is worth."""
+    return points_in(text, worth) / (worth or 1)
+
+
 def _number(text: str) -> Fraction:
     return Fraction(text.replace(",", "."))

@@ -57,9 +57,7 @@ class Script:
     def rulings(self) -> tuple[list[Ruling], list[Correction]]:
         """Those that change anything, and the recorded marks that they change."""
         standing = self._assignment.store.file(self._student).standing
-        shares = {
-            (r.question, r.part): Fraction(r.value or 0) for r in standing if r.kind == "paper"
-        }
+        shares = {(r.question, r.part): r.number for r in standing if r.kind == "paper"}
         changes: dict[PartPlace, _Entry] = {}
         for place, entry in self._entries.items():
             # A question is marked either whole or by its parts.

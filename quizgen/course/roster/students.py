@@ -77,6 +77,12 @@ def name_words(name: str) -> set[str]:
     return set(map(squeezed, re.split(r"[\s,-]+", name))) - {""}
 
 
+def words_by_count(name: str, other: str) -> tuple[set[str], set[str]]:
+    """The words of two names, the shorter first, since one list may leave out a middle name."""
+    shorter, longer = sorted((name_words(name), name_words(other)), key=len)
+    return shorter, longer
+
+
 class Directory:
     """Finds a class's students by any of their identifiers, or by name."""
 
@@ -228,5 +234,5 @@ def _fit(person: Person, student: Student) -> int:
         for b in known
     )
     # That is only a custom: jsmith and jsmith@example.edu may be John and Jane.
-    shorter, longer = sorted(map(name_words, (person.name, student.name)), key=len)
+    shorter, longer = words_by_count(person.name, student.name)
     return int(logins and shorter <= longer)

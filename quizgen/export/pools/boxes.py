@@ -44,16 +44,12 @@ def boxes_item(draw: PoolDraw, part: Part) -> PoolItem:
 def _entries(
     draw: PoolDraw, part: Part, keys: Sequence[Real], wrong: Sequence[_Wrong]
 ) -> Iterator[_Entry]:
-    is_fitted = _has_two_ends(part) or bool(draw.template.parts[part.id].margin)
+    is_fitted = part.grader.has_width or bool(draw.template.parts[part.id].margin)
     requests = requests_for(part, keys, draw.limits, is_fitted=is_fitted)
     # An interval with an infinite end has its other end twice.
     for k, request in enumerate(requests[:1] if part.unbounded else requests):
         rejected = [(ids, values[k]) for ids, values in wrong if request.rejects(values[k])]
         yield _Entry(k, request, request.range_of(request.key), rejected)
-
-
-def _has_two_ends(part: Part) -> bool:
-    return part.kind == "interval" and not part.unbounded
 
 
 def _boxed(draw: PoolDraw, part: Part, keys: Sequence[Real], wrong: Sequence[_Wrong]) -> PoolItem:
@@ -90,7 +86,7 @@ def _boxed(draw: PoolDraw, part: Part, keys: Sequence[Real], wrong: Sequence[_Wr
 def _loophole(part: Part, mistake: str, asked: Sequence[_Entry]) -> str:
     """How the mistake could still earn the marks, if it could."""
     typed = part.mistakes[mistake]
-    starts = openings(typed[1:-1] if _has_two_ends(part) else typed)
+    starts = openings(typed[1:-1] if part.grader.has_width else typed)
     if not (shown_in := [entry for entry in asked if (mistake,) in entry.shows]):
         return f"{mistake} does not show in the entry asked for"
     if all(e.position in starts and starts[e.position] in e.right for e in shown_in):

@@ -10,8 +10,7 @@ from typing import NamedTuple
 
 from flint import arb
 
-from graders.evaluate import LOWEST, Balls, Bindings, Budget, Data, Floats, Held, Real, Reals
-from graders.syntax import SEARCHES, Call, Node
+from graders.evaluate import LOWEST, Balls, Budget, Data, Floats, Held, Real, Reals
 from quizgen.problems.marking.digits import NOISE, Rounding, are_same
 
 
@@ -47,12 +46,6 @@ class SameRoute(Balls):
         value = super().scalar(op, args)
         # A minus sign is part of a number, and no step of the working.
         return value if op == "neg" else self._rounded(value)
-
-    def held(self, node: Node, names: Bindings[Real]) -> Held[Real]:
-        if isinstance(node, Call) and node.op in SEARCHES:
-            # Software does a search, so only what it finds is rounded.
-            return self._rounded(Balls(self.budget, LOWEST).search(node, names))
-        return super().held(node, names)
 
     def from_floats(self, floats: Floats) -> Held[Real]:
         """What software prints, such as a coefficient, is rounded when it is copied."""

@@ -69,8 +69,7 @@ class TypedAnswer:
 
     @cached_property
     def near_key(self) -> NearKey | None:
-        key = self.part.grader.target
-        has_width = self.part.kind == "interval" and not self.part.unbounded
+        key, has_width = self.part.grader.target, self.part.grader.has_width
         if self._numbers and isinstance(key, Quantity):
             with suppress(MathsError):
                 return NearKey(self.values, self.step, floats_of(key), self.tolerance, has_width)

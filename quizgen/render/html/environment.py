@@ -40,3 +40,8 @@ ENVIRONMENT.globals["maths_font"] = Markup(
 
 def render(template: str, /, **values: object) -> str:
     return ENVIRONMENT.get_template(template).render(values)
+
+
+def macro(template: str, name: str, *arguments: object) -> Markup:
+    """What one of a template's macros writes."""
+    return Markup(getattr(ENVIRONMENT.get_template(template).module, name)(*arguments))

@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Sequence
 from typing import BinaryIO
 
-from quizgen.render.html.environment import ENVIRONMENT, render
+from quizgen.render.html.environment import macro, render
 from quizgen.render.paper.content import PrintedPaper
 from quizgen.render.paper.writer import PaperWriter
 
@@ -32,5 +32,4 @@ class HtmlWriter(PaperWriter):
 
 
 def _macro(name: str, *arguments: object) -> str:
-    sheets = ENVIRONMENT.get_template("render/paper/sheets.html").module
-    return str(getattr(sheets, name)(*arguments))
+    return str(macro("render/paper/sheets.html", name, *arguments))

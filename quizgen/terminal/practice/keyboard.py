@@ -17,6 +17,7 @@ from rich.text import Text
 
 from quizgen.practice.prompt import Prompt
 from quizgen.render.plain import inline
+from quizgen.words import one_line
 
 
 class Keyboard(Completer):
@@ -43,7 +44,7 @@ class Keyboard(Completer):
         # A second Enter, pressed by accident, must not leave an exam's part blank.
         blank = Condition(lambda: self.prompt.mode != "pause" and not buffer.text.strip())
         keys.add("enter", filter=blank)(lambda _: None)
-        keys.add("<bracketed-paste>")(lambda key: buffer.insert_text(" ".join(key.data.split())))
+        keys.add("<bracketed-paste>")(lambda key: buffer.insert_text(one_line(key.data)))
 
     def read(self, prompt: Prompt) -> str:
         """Raises EOFError or KeyboardInterrupt when the student has finished."""

@@ -15,6 +15,7 @@ from quizgen.course.roster.students import (
     name_key,
     name_words,
     spellings,
+    words_by_count,
 )
 
 _WORDS = {LOGIN: "login", NUMBER: "student number", CANVAS: "Canvas ID"}
@@ -50,7 +51,7 @@ def match_identifiers(
         ours, theirs = best.identifiers.get(kind), person.identifiers.get(kind)
         if ours and theirs and kind not in evidence[best] and _shape(ours) == _shape(theirs):
             return RosterMatch(best, f"{best} has another {word} on the roster: {ours}.")
-    shorter, longer = sorted(map(name_words, (person.name, best.name)), key=len)
+    shorter, longer = words_by_count(person.name, best.name)
     # A surname may change, but relatives may share both a surname and an email.
     if shorter and not (shorter <= longer if evidence[best] == {EMAIL} else shorter & longer):
         return RosterMatch(best, f"The roster has another name: {best}.")

@@ -23,6 +23,7 @@ from quizgen.course.roster.students import CANVAS, EMAIL, LOGIN, NUMBER
 from quizgen.web.lti.records import LmsAccount, Platform
 from quizgen.web.lti.services import SCORE_SCOPE, LmsError, fetch_keys
 from quizgen.web.store import CourseStore
+from quizgen.words import one_line
 
 # From the start of a launch to its end, which leaves time to sign in to the LMS again.
 LAUNCH_SECONDS = 600
@@ -86,7 +87,7 @@ class LmsPerson(BaseModel):
 
 
 def _tidied(text: str) -> str:
-    return " ".join(text.split())[:_LONGEST_TEXT]
+    return one_line(text)[:_LONGEST_TEXT]
 
 
 @dataclass(frozen=True)

@@ -23,6 +23,7 @@ from quizgen.errors import QuizgenError
 from quizgen.web.lock import holding
 from quizgen.web.lti.records import Platform
 from quizgen.web.store import CourseStore
+from quizgen.words import one_line
 
 SCORE_SCOPE: Final = "https://purl.imsglobal.org/spec/lti-ags/scope/score"
 CLASS_LIST_SCOPE = "https://purl.imsglobal.org/spec/lti-nrps/scope/contextmembership.readonly"
@@ -110,7 +111,7 @@ def explained(what: str, *, concerns_all: bool = True) -> Iterator[None]:
         reply = error.response
         assert reply is not None
         is_page = reply.text.lstrip().startswith("<")
-        said = " ".join(("" if is_page else reply.text).split())[:200] or reply.reason
+        said = one_line("" if is_page else reply.text)[:200] or reply.reason
         raise LmsError(
             f"The LMS refused {what} ({reply.status_code}: {said}).",
             is_outage=concerns_all or reply.status_code in (401, 429) or reply.status_code >= 500,

@@ -8,7 +8,7 @@ from pathlib import PurePath
 from flask import Blueprint, Response, abort, request, url_for
 from markupsafe import Markup
 
-from quizgen.render.html.environment import ENVIRONMENT, render
+from quizgen.render.html.environment import macro, render
 from quizgen.web.access import csrf_token, public, served_course, signed_in
 from quizgen.web.pages.wording import status_text, terms_text, time_text
 from quizgen.words import counted, points_text, worth
@@ -61,9 +61,7 @@ def message_page(title: str, message: str, onward: str = "") -> str:
 
 def fragment(name: str, *values: object) -> Markup:
     """What a macro of fragments.html writes."""
-    return Markup(
-        getattr(ENVIRONMENT.get_template("web/pages/fragments.html").module, name)(*values)
-    )
+    return macro("web/pages/fragments.html", name, *values)
 
 
 def wants_json() -> bool:

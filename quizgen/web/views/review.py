@@ -8,7 +8,7 @@ from flask.typing import ResponseReturnValue
 
 from quizgen.course import review
 from quizgen.course.assignment import Assignment
-from quizgen.course.marks import points_in
+from quizgen.course.marks import share_in
 from quizgen.course.online import stamp
 from quizgen.course.review import Case
 from quizgen.course.store import PartMark
@@ -66,4 +66,4 @@ def decide(name: str) -> ResponseReturnValue:
 def _share(button: str | None, mark: PartMark) -> Fraction:
     if button in ("all", "none"):
         return Fraction(button == "all")
-    return points_in(request.form.get("points", ""), mark.possible) / (mark.possible or 1)
+    return share_in(request.form.get("points", ""), mark.possible)
