@@ -1,3 +1,4 @@
+import gc
 import shutil
 from textwrap import dedent
 
@@ -6,6 +7,12 @@ from typer.testing import CliRunner
 
 from quizgen import load_bank
 from quizgen.cli import app
+
+
+def pytest_collection_finish():
+    """The collected tests live to the end, so the garbage collector need not search them again."""
+    gc.freeze()
+    gc.set_threshold(50_000)
 
 
 @pytest.fixture(autouse=True)
