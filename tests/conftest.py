@@ -1,4 +1,6 @@
 import gc
+import random
+import secrets
 import shutil
 from textwrap import dedent
 
@@ -13,6 +15,16 @@ def pytest_collection_finish():
     """The collected tests live to the end, so the garbage collector need not search them again."""
     gc.freeze()
     gc.set_threshold(50_000)
+
+
+def pytest_runtest_setup(item):
+    """Seeds the secrets that decide draws, or classmates would now and then share a key by chance.
+
+    It is a hook and not a fixture, so that it comes before the fixtures that a module shares.
+    """
+    seeded = random.Random(item.nodeid)
+    secrets.token_hex = lambda size=32: seeded.randbytes(size).hex()
+    secrets.randbelow, secrets.randbits = seeded.randrange, seeded.getrandbits
 
 
 @pytest.fixture(autouse=True)
