@@ -37,9 +37,9 @@ def plain_number(points: Fraction) -> int | float:
     return int(points) if points.denominator == 1 else float(points)
 
 
-def fraction_in(text: str) -> Fraction | None:
+def fraction_in(text: str, longest: int) -> Fraction | None:
     """As in 2, 1.5 or 4/3. An exponent is refused, since 1e999999999 would fill the memory."""
     try:
-        return Fraction(text) if len(text) < 30 and "e" not in text.lower() else None
+        return Fraction(text) if len(text) <= longest and "e" not in text.lower() else None
     except (ValueError, ZeroDivisionError):
         return None

@@ -18,7 +18,7 @@ def _as_conditions(value: object) -> object:
 
 
 def _points(text: str) -> str:
-    if (points := fraction_in(text)) is None or not 0 <= points <= 1000:
+    if (points := fraction_in(text, longest=19)) is None or not 0 <= points <= 1000:
         raise ValueError(f'"{text}" is not a number from 0 to 1000, such as 2 or 0.5')
     return text
 

@@ -204,3 +204,10 @@ def test_a_built_in_heading_is_that_of_the_whole_file():
     for id in bank:
         heading = bank.heading(id).model_dump()
         assert heading == bank.record(id).model_dump(include=set(heading))
+
+
+def test_points_may_have_19_characters_and_no_more(template_from):
+    text = "title: T\nquestion: Q\nparts:\n  p:\n    ask: A\n    answer: 2\n    points: "
+    assert template_from(text + "1." + "0" * 17).draw(0).parts[0].points == 1
+    with pytest.raises(QuizgenError, match="is not a number from 0 to 1000"):
+        template_from(text + "1." + "0" * 18)

@@ -237,6 +237,6 @@ def _total_rule(folders: list[Path], drop_lowest: int, weights: str, keep: list[
 
 def _number_in(text: str) -> Fraction:
     """A weight or a maximum as a person types it: 2, 1.5, 1,5 or 4/3."""
-    if (number := fraction_in(text.replace(",", "."))) is None:
+    if (number := fraction_in(text.replace(",", "."), longest=29)) is None:
         raise QuizgenError(f'"{text}" is not a number, such as 2 or 1.5.')
     return number
